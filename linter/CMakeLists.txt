@@ -1,0 +1,13 @@
+# Data flows down this list. A folder may include only what it USES, directly or through those.
+sbatchlint_library(base HIDES toml_headers)
+target_link_libraries(sbatchlint_base PUBLIC fmt_headers)
+sbatchlint_library(model USES base)
+sbatchlint_library(shell USES model HIDES tree_sitter_bash tree_sitter)
+sbatchlint_library(slurm USES model)
+sbatchlint_library(cuda USES model)
+sbatchlint_library(cluster USES model)
+sbatchlint_library(engine USES shell slurm cuda cluster)
+sbatchlint_library(report USES model HIDES nlohmann_json::nlohmann_json)
+
+# These two compile a library's implementation, under macros that the rest of the folder must not see.
+set_source_files_properties(base/format.cpp base/toml_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

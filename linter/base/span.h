@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+namespace sbatchlint {
+
+// Bytes [begin, end) of a script. Only the output formats turn these into lines and columns.
+struct Span {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+
+  std::size_t size() const { return end - begin; }
+  bool empty() const { return begin == end; }
+  bool contains(std::size_t offset) const { return begin <= offset && offset < end; }
+  bool contains(Span inner) const { return begin <= inner.begin && inner.end <= end; }
+  bool operator==(const Span&) const = default;
+};
+
+}  // namespace sbatchlint

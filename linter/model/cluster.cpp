@@ -1,0 +1,9 @@
+#include "linter/model/cluster.h"
+
+#include "linter/base/text.h"
+
+namespace sbatchlint {
+
+bool ReportedFacts::covers(std::string_view key) const { return all || contains(keys, key); }
+
+}  // namespace sbatchlint

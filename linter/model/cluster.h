@@ -1,0 +1,119 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "linter/base/release.h"
+#include "linter/model/catalogue.h"
+#include "linter/model/request.h"
+
+// A cluster profile as plain data. Any fact may be left out, and what is left out is unknown.
+namespace sbatchlint {
+
+// The keys of a profile table whose values are second-hand. Breaking such a fact is at most a warning.
+struct ReportedFacts {
+  bool all = false;
+  std::vector<std::string> keys;
+
+  bool covers(std::string_view key) const;
+};
+
+// A kind of card at a site.
+struct GpuType {
+  std::string name;                 // the site's own spelling, or the model's short name where it has none
+  const GpuModel* model = nullptr;  // null when the profile does not say
+  std::optional<MiB> memory;
+  std::optional<Count> total;  // in the whole cluster
+  ReportedFacts reported;
+};
+
+// Some of a node's generic resources, such as 4 GPUs of one type.
+struct NodeResource {
+  std::string name = "gpu";
+  std::optional<std::string> type;  // what a typed request must say; empty when untyped, nothing when unknown
+  std::optional<Count> count;
+  std::optional<std::size_t> card;  // for a GPU: its index in Cluster::gpu_types
+};
+
+// Nodes that are alike, and in the same partitions.
+struct NodeGroup {
+  std::string names;  // a host list; empty when unknown
+  std::optional<Count> count;
+  std::vector<std::size_t> partitions;  // indexes in Cluster::partitions
+  std::optional<Count> cpus;            // as the scheduler counts them, hardware threads included
+  std::optional<Count> sockets;
+  std::optional<Count> threads_per_core;
+  std::optional<MiB> memory;
+  std::optional<MiB> local_disk;
+  std::vector<NodeResource> resources;
+  std::vector<std::string> features;
+  ReportedFacts reported;
+};
+
+// Settings that a partition may give, and otherwise takes from the cluster.
+struct ResourceSettings {
+  std::optional<MiB> default_memory_per_cpu;
+  std::optional<MiB> default_memory_per_node;  // 0 is all of a node's memory
+  std::optional<MiB> default_memory_per_gpu;
+  std::optional<Count> default_cpus_per_gpu;
+  std::optional<MiB> max_memory_per_cpu;
+  std::optional<MiB> max_memory_per_node;
+};
+
+struct Partition {
+  std::string name;
+  std::string subcluster;  // what --clusters must say to reach it; empty at a site with one cluster
+  bool is_default = false;
+  std::optional<Minutes> max_time;
+  std::optional<Minutes> default_time;
+  std::optional<Count> min_nodes;
+  std::optional<Count> max_nodes;
+  std::optional<Count> max_cpus_per_node;
+  ResourceSettings settings;  // with the cluster's already filled in
+  ReportedFacts reported;
+};
+
+// Slurm's EnforcePartLimits: whether a job over a partition's limits is refused, or accepted and left pending.
+enum class LimitEnforcement { unknown, none, any, all };
+
+struct SiteCuda {
+  std::vector<std::string> modules;  // "cuda/12.2.1"
+  bool modules_complete = false;
+  std::optional<Release> default_toolkit;  // what a bare `module load cuda` gives
+  std::optional<Release> driver_toolkit;   // the "CUDA Version" of nvidia-smi
+};
+
+// A name that the site once had and that old scripts still use.
+struct RetiredName {
+  enum class Kind { gpu_type, partition, feature };
+
+  Kind kind = Kind::gpu_type;
+  std::string name;
+  std::string replacement;  // may be empty
+};
+
+struct Cluster {
+  std::string name;
+  std::string title;
+  Scheduler scheduler = Scheduler::slurm;
+  std::optional<Release> slurm_release;
+  std::string help_url;
+
+  std::vector<Partition> partitions;
+  std::vector<NodeGroup> node_groups;
+  std::vector<GpuType> gpu_types;
+  std::vector<std::string> gres_names;  // Slurm's GresTypes; empty when unknown
+  // Whether a name that the profile does not list is certain not to exist.
+  bool partitions_complete = true;
+  bool features_complete = true;
+  LimitEnforcement limit_enforcement = LimitEnforcement::unknown;
+  std::optional<Count> max_array_size;  // indexes run to one less
+
+  std::vector<std::string> plugin_options;  // "image=" takes a value, "x11" none
+  std::vector<RetiredName> retired_names;
+  SiteCuda cuda;
+};
+
+}  // namespace sbatchlint

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "linter/base/source.h"
+#include "linter/model/body.h"
+#include "linter/model/build.h"
+#include "linter/model/catalogue.h"
+#include "linter/model/cluster.h"
+#include "linter/model/header.h"
+#include "linter/model/placement.h"
+
+namespace sbatchlint {
+
+// One setting of a `# sbatchlint: key=value` comment.
+struct Annotation {
+  std::string key;
+  std::string value;
+  Span span;
+};
+
+// Everything that is known about one script, and all that a rule sees.
+struct Job {
+  Source source;
+  const Catalogue* catalogue = nullptr;
+  const Cluster* cluster = nullptr;  // null when none is named
+  std::vector<Annotation> annotations;
+  Header header;
+  std::vector<Placement> placements;  // one for each of header.components
+  Body body;
+  CudaUse cuda;
+  Value<MiB> gpu_memory_need;  // on each GPU, from --gpu-memory or its comment
+
+  // The first component, on which the script itself runs.
+  const Request& request() const { return header.components.front(); }
+  const Placement& placement() const { return placements.front(); }
+};
+
+}  // namespace sbatchlint

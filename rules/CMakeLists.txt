@@ -1,0 +1,21 @@
+# A rule is <family>/<name>.cpp with its page <name>.md beside it. Adding the two files is all that registers it.
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*.md)
+set(declarations "")
+set(entries "")
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  cmake_path(GET page PARENT_PATH family)
+  string(APPEND declarations "namespace ${name} { extern const Rule rule; }\n")
+  string(APPEND entries "      {&${name}::rule, \"${family}\", *find_embedded(rule_pages(), \"${page}\")},\n")
+endforeach()
+configure_file(registry.cpp.in registry.cpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE data CONFIGURE_DEPENDS data/*.toml)
+list(TRANSFORM pages PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+
+add_library(sbatchlint_rules STATIC "${CMAKE_CURRENT_BINARY_DIR}/registry.cpp")
+sbatchlint_add_folders(sbatchlint_rules ${sources})
+target_link_libraries(sbatchlint_rules PUBLIC sbatchlint_slurm sbatchlint_cuda sbatchlint_cluster)
+sbatchlint_embed(sbatchlint_rules rule_pages "${CMAKE_CURRENT_SOURCE_DIR}" ${pages})
+sbatchlint_embed(sbatchlint_rules builtin_data "${CMAKE_CURRENT_SOURCE_DIR}/data" ${data})
