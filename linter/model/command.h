@@ -19,8 +19,24 @@ struct Word {
   Span written_at;                     // where the text itself is typed: inside the assignment, if there was one
   bool may_split = false;              // an unquoted unknown: it may be several arguments, or none
   std::vector<std::string> variables;  // every variable expanded to make it, through other variables too
+  std::vector<std::string> unknowns;   // for each unknown_text, the variable that it stands for; empty if none
 
   bool known() const { return text.find(unknown_text) == std::string::npos; }
+  std::string symbolic() const;  // "/scratch/${USER}/x"; ~ is ${HOME}, and any other unknown is ${?}
+};
+
+// The text of a here-document, as the command receives it.
+struct Heredoc {
+  Span span;     // the lines between the delimiters
+  bool literal;  // the shell changes nothing in it, so the span is exactly what the command reads
+  Word text;
+};
+
+struct Redirect {
+  std::string operation;  // with its descriptor: ">", "2>>", "&>", "<", "<<<", "2>&"
+  Word target;
+
+  bool writes() const { return operation.find('>') != std::string::npos; }
 };
 
 // A program that runs another: srun, mpirun, time, env, bash -c, apptainer exec, uv run.
@@ -34,8 +50,18 @@ struct Command {
   std::vector<Wrapper> wrappers;  // outermost first
   std::vector<Word> words;        // the program and its arguments; never empty
   Span span;
-  bool always = true;  // false in a branch, a loop that may be empty, or after && or ||
-  bool background = false;
+  bool always = true;       // false in a branch, a loop that may be empty, or after && or ||
+  bool background = false;  // also inside a group, loop or function call that ends with &
+  bool in_loop = false;
+  bool in_substitution = false;     // inside $(...), backquotes or <(...)
+  bool in_trap = false;             // a handler's commands are listed where the trap is set
+  bool in_condition = false;        // its status is what an if, while or until tests
+  std::size_t pipeline = 0;         // shared by the commands of one pipeline; 0 outside any
+  std::size_t pipeline_stage = 0;   // from 0
+  std::vector<std::string> tested;  // the variables that enclosing conditions, or earlier ones that exit, look at
+  std::vector<Redirect> redirects;  // those of enclosing groups too
+  std::optional<Heredoc> heredoc;
+  std::size_t moment = 0;  // its place in the Body's histories
 
   std::string_view name() const;  // without its folder; empty when unknown
   const Wrapper* wrapper(std::string_view wrapper_name) const;
