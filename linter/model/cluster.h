@@ -8,17 +8,10 @@
 #include "linter/base/release.h"
 #include "linter/model/catalogue.h"
 #include "linter/model/request.h"
+#include "linter/model/site.h"
 
 // A cluster profile as plain data. Any fact may be left out, and what is left out is unknown.
 namespace sbatchlint {
-
-// The keys of a profile table whose values are second-hand. Breaking such a fact is at most a warning.
-struct ReportedFacts {
-  bool all = false;
-  std::vector<std::string> keys;
-
-  bool covers(std::string_view key) const;
-};
 
 // A kind of card at a site.
 struct GpuType {
@@ -50,6 +43,7 @@ struct NodeGroup {
   std::vector<NodeResource> resources;
   std::vector<std::string> features;
   ReportedFacts reported;
+  GpuAdvice advice;  // with the cluster's already filled in
 };
 
 // Settings that a partition may give, and otherwise takes from the cluster.
@@ -73,6 +67,12 @@ struct Partition {
   std::optional<Count> max_cpus_per_node;
   ResourceSettings settings;  // with the cluster's already filled in
   ReportedFacts reported;
+  std::string purpose;
+  bool preemptible = false;
+  std::optional<std::size_t> without_gpus;  // the partition to which the site moves a job that asks for no GPU
+  BillingRates rates;
+
+  std::string full_name() const;  // as a profile writes it: "subcluster/name", or the name alone
 };
 
 // Slurm's EnforcePartLimits: whether a job over a partition's limits is refused, or accepted and left pending.
@@ -83,15 +83,13 @@ struct SiteCuda {
   bool modules_complete = false;
   std::optional<Release> default_toolkit;  // what a bare `module load cuda` gives
   std::optional<Release> driver_toolkit;   // the "CUDA Version" of nvidia-smi
+  ReportedFacts reported;
 };
 
-// A name that the site once had and that old scripts still use.
-struct RetiredName {
-  enum class Kind { gpu_type, partition, feature };
-
-  Kind kind = Kind::gpu_type;
+// A word that the site accepts as a GPU type although no node has it, such as the 48gb of gpu:48gb:1.
+struct GpuAlias {
   std::string name;
-  std::string replacement;  // may be empty
+  std::vector<std::size_t> cards;  // indexes in Cluster::gpu_types
 };
 
 struct Cluster {
@@ -114,6 +112,26 @@ struct Cluster {
   std::vector<std::string> plugin_options;  // "image=" takes a value, "x11" none
   std::vector<RetiredName> retired_names;
   SiteCuda cuda;
+
+  std::string date;  // when the facts were last checked
+  std::vector<std::string> sources;
+  std::vector<std::string> host_patterns;  // of the machines from which jobs are submitted; * is any text
+  std::string contact;
+  std::vector<std::string> notes;  // the site's advice, in sentences
+  ReportedFacts reported;
+
+  std::vector<Subcluster> subclusters;
+  bool unknown_partition_uses_default = false;  // the site replaces a wrong name instead of refusing the job
+  std::vector<GpuAlias> gpu_aliases;
+  std::vector<Qos> qos;
+  bool qos_complete = false;
+  bool qos_follows_time = false;  // a job that names no QOS gets one that allows its time, not the default
+  std::vector<Limits> limits;
+  std::vector<RequiredOption> required_options;
+  Billing billing;
+  GpuAdvice advice;
+  std::vector<Storage> storage;
+  LsfSettings lsf;
 };
 
 }  // namespace sbatchlint
