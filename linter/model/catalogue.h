@@ -7,26 +7,61 @@
 
 #include "linter/base/release.h"
 #include "linter/base/units.h"
+#include "linter/model/target.h"
 
 namespace sbatchlint {
 
-// One row of rules/data/gpus.toml.
+// One row of rules/data/gpus.toml, or a MIG slice of one.
 struct GpuModel {
-  std::string name;        // "A100 PCIe 80GB"
-  std::string short_name;  // "a100"
-  std::string label;       // for messages: "A100"
-  std::optional<Release> compute_capability;
+  std::string name;                           // "A100 PCIe 80GB"
+  std::string short_name;                     // "a100"
+  std::string label;                          // for messages: "A100"
+  std::optional<Release> compute_capability;  // NVIDIA's cards alone have one
   MiB memory = 0;
   std::optional<bool> ecc;
+
+  std::vector<std::string> spellings;  // lower case, with no punctuation
+  std::string driver_name;             // as nvidia-smi prints it; may be empty
+  std::string architecture;
+  std::string gfx;  // AMD's target: "gfx90a"
+  std::optional<double> fp32_tflops;
+  std::optional<double> fp64_tflops;
+  std::optional<double> bandwidth_gbs;
+  bool bf16 = false;
+  bool fp8 = false;
+
+  std::string mig_profile;       // of a slice: "1g.10gb"
+  std::vector<GpuModel> slices;  // of a card that can be divided; each has its own memory, and no speeds
+};
+
+// One row of rules/data/cuda.toml.
+struct Toolkit {
+  Release release;
+  std::vector<Target> targets;  // as SASS, sorted
+  std::optional<Target> default_target;
+  std::vector<std::string> keywords;  // what -arch takes besides a target
+  bool checks_replaced_arch = false;
+  bool provisional = false;    // it may have targets that are not listed
+  std::string min_driver;      // enough for SASS
+  std::string toolkit_driver;  // needed for PTX; may be empty
+  std::optional<Count> max_gcc;
+
+  bool supports(Target target) const;
 };
 
 // Facts that hold on every cluster.
 struct Catalogue {
   std::vector<GpuModel> gpus;
+  std::vector<std::string> filler_words;  // in a GPU's spelling: "nvidia", "hbm3"
+  std::vector<std::string> form_factors;  // "pcie"
+  std::vector<Toolkit> toolkits;          // oldest first
 
   const GpuModel* gpu_named(std::string_view name) const;
-  // Every model that a GRES type or feature such as "a100" or "tesla_v100" may stand for.
+  // Every model that a GRES type or feature such as "a100", "tesla_v100" or "a100_3g.20gb" may stand for.
+  // Empty when the spelling is not understood in full.
   std::vector<const GpuModel*> gpus_spelt(std::string_view spelling) const;
+  // Oldest first.
+  std::vector<const Toolkit*> toolkits_supporting(Target target) const;
 };
 
 }  // namespace sbatchlint
