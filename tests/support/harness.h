@@ -31,7 +31,7 @@ std::string describe(const std::vector<Finding>& findings);
 const Catalogue& catalogue();
 const Cluster& cluster_from(const std::string& name_or_profile);
 
-// A file of the project, such as "tests/data/slurm/cases.jsonl".
+// A file of the project, such as "tests/data/slurm/cases.jsonl". The tests run from its root.
 std::string project_file(std::string_view path);
 
 // Checks one rule. Scripts lose a leading newline, and get "#!/bin/bash" unless they begin with "#!".

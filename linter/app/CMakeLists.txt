@@ -1,0 +1,18 @@
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(sbatchlint)
+sbatchlint_add_folders(sbatchlint ${sources})
+target_link_libraries(sbatchlint PRIVATE sbatchlint_engine sbatchlint_report sbatchlint_rules CLI11::CLI11 Threads::Threads)
+target_compile_definitions(sbatchlint PRIVATE SBATCHLINT_VERSION="${PROJECT_VERSION}")
+set_target_properties(sbatchlint PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# CLI11 is slow to compile, so the one file that sees it stands apart and includes no model header.
+set_source_files_properties(cli/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# A static program runs on any login node, and starts in a third of the time.
+include(CheckCXXSourceCompiles)
+set(CMAKE_REQUIRED_LINK_OPTIONS -static)
+check_cxx_source_compiles("#include <string>\nint main() { return std::stoi(\"0\"); }" SBATCHLINT_CAN_LINK_STATIC)
+unset(CMAKE_REQUIRED_LINK_OPTIONS)
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  target_link_options(sbatchlint PRIVATE -Wl,--gc-sections
+    "$<IF:$<BOOL:${SBATCHLINT_CAN_LINK_STATIC}>,-static,-static-libstdc++;-static-libgcc>")
+endif()

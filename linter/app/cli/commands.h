@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+// The subcommands, each with its arguments as typed. They return the exit status.
+namespace sbatchlint::cli {
+
+constexpr int exit_clean = 0;
+constexpr int exit_findings = 1;
+constexpr int exit_trouble = 2;  // could not run
+
+// Shared by `lint` and `show`.
+struct CheckArguments {
+  std::vector<std::string> paths;
+  std::string cluster;
+  std::string format = "text";
+  std::string fail_on = "warning";
+  std::string colour = "auto";
+  std::string submit_arguments;
+  std::string gpu_memory;
+  bool only_job_scripts = false;
+  unsigned jobs = 0;  // 0 chooses
+};
+
+int lint(const CheckArguments& arguments);
+int show(const CheckArguments& arguments);
+
+int list_rules();
+int explain_rule(const std::string& name);
+
+int list_clusters();
+int show_cluster(const std::string& name);
+
+}  // namespace sbatchlint::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+namespace sbatchlint::cli {
+
+// Reports go to standard output, and everything else to standard error.
+void print(std::string_view text);
+void print_aside(std::string_view text);
+
+// Prints one line, "sbatchlint: message", and returns exit_trouble.
+int trouble(std::string_view message);
+
+// `when` is auto, always or never. Auto follows the terminal and NO_COLOR.
+bool wants_colour(std::string_view when);
+
+// Flushes standard output. Returns `status`, or exit_trouble when some of the report could not be written.
+int finish_output(int status);
+
+}  // namespace sbatchlint::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "linter/base/result.h"
+
+namespace sbatchlint::cli {
+
+// Well above the 4 MiB that sbatch takes, so that a script too large for sbatch still gets that finding.
+constexpr std::size_t largest_input = std::size_t{16} << 20;
+
+// The bytes of a file, or of standard input for "-". The error does not repeat the path.
+Result<std::string> read_file(const std::string& path);
+
+// The first `size` bytes or a little more: enough to tell what a file is without reading a large one.
+Result<std::string> read_start(const std::string& path, std::size_t size);
+
+struct Input {
+  std::string path;
+  bool named = true;    // false when it was found in a folder
+  std::string problem;  // why a folder could not be searched
+};
+
+// The paths, with each folder replaced by the regular files below it in order of name.
+// Hidden folders and links to folders are not entered.
+std::vector<Input> expand_folders(const std::vector<std::string>& paths);
+
+}  // namespace sbatchlint::cli

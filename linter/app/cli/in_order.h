@@ -1,0 +1,43 @@
+#pragma once
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
+#include <thread>
+#include <vector>
+
+namespace sbatchlint::cli {
+
+// Calls `work(index)` for each index below `count` on up to `threads` threads, and hands the results to `deliver`
+// one at a time, in order. Workers stay within a window of the oldest undelivered result, which bounds memory.
+template <typename Work, typename Deliver>
+void run_in_order(std::size_t count, std::size_t threads, Work work, Deliver deliver) {
+  std::vector<std::optional<decltype(work(0))>> window(std::min<std::size_t>(count, 512));
+  std::mutex mutex;
+  std::condition_variable window_moved;
+  std::size_t started = 0;
+  std::size_t delivered = 0;
+
+  const auto take_work = [&] {
+    std::unique_lock lock(mutex);
+    while (started < count) {
+      const std::size_t index = started++;
+      window_moved.wait(lock, [&] { return index < delivered + window.size(); });
+      lock.unlock();
+      auto result = work(index);
+      lock.lock();
+      window[index % window.size()] = std::move(result);
+      for (; window[delivered % window.size()]; ++delivered) {
+        deliver(*window[delivered % window.size()]);
+        window[delivered % window.size()].reset();
+      }
+      window_moved.notify_all();
+    }
+  };
+  std::vector<std::jthread> others;
+  for (std::size_t i = 1; i < std::min(threads, count); ++i) others.emplace_back(take_work);
+  take_work();
+}
+
+}  // namespace sbatchlint::cli

@@ -1,0 +1,103 @@
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "linter/app/cli/commands.h"
+#include "linter/app/cli/console.h"
+
+namespace sbatchlint::cli {
+namespace {
+
+void add_script_options(CLI::App& command, CheckArguments& arguments, const std::string& formats) {
+  command.add_option("paths", arguments.paths, "Job scripts, folders to search, or - for standard input")
+      ->type_name("PATH")
+      ->take_all()
+      ->required();
+  command.add_option("--cluster", arguments.cluster, "A built-in cluster, a profile file, or none")->type_name("NAME");
+  command.add_option("--format", arguments.format, formats)->type_name("FORMAT");
+  command.add_option("--with", arguments.submit_arguments, "Options of the submit command, which override directives")
+      ->type_name("\"ARGS\"");
+  command.add_option("--color", arguments.colour, "auto (the default), always or never")
+      ->type_name("WHEN")
+      ->check(CLI::IsMember({"auto", "always", "never"}).description(""));
+}
+
+void add_lint_options(CLI::App& command, CheckArguments& arguments) {
+  add_script_options(command, arguments, "text (the default) or json");
+  command.add_option("--fail-on", arguments.fail_on, "Exit with 1 from: error, warning (the default), note, or never")
+      ->type_name("LEVEL")
+      ->check(CLI::IsMember({"error", "warning", "note", "never"}).description(""));
+  command.add_option("--gpu-memory", arguments.gpu_memory, "The memory that the job needs on each GPU, such as 60G")
+      ->type_name("SIZE");
+  command.add_flag("--only-job-scripts", arguments.only_job_scripts, "Skip named files that are not job scripts");
+  command.add_option("--jobs", arguments.jobs, "How many scripts to check at once")
+      ->type_name("N")
+      ->check(CLI::Range(1, 256).description(""));
+}
+
+// `sbatchlint job.sh` means `sbatchlint lint job.sh`. CLI11 wants the words in reverse.
+std::vector<std::string> with_default_command(const CLI::App& app, int argc, char** argv) {
+  std::vector<std::string> words(std::make_reverse_iterator(argv + argc), std::make_reverse_iterator(argv + 1));
+  const std::string& first = words.back();
+  const bool names_command = !app.get_subcommands([&](const CLI::App* sub) { return sub->check_name(first); }).empty();
+  if (!names_command && first != "-h" && first != "--help" && first != "--version") words.emplace_back("lint");
+  return words;
+}
+
+int run(int argc, char** argv) {
+  CLI::App app(
+      "Tells you what will happen to a job script before you submit it.\n`sbatchlint job.sh` is short for "
+      "`sbatchlint lint job.sh`.",
+      "sbatchlint");
+  app.set_version_flag("--version", "sbatchlint " SBATCHLINT_VERSION);
+  app.require_subcommand(1);
+  app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+
+  int status = exit_clean;
+  const auto command = [&status](CLI::App& parent, const char* name, const char* description,
+                                 auto action) -> CLI::App& {
+    return *parent.add_subcommand(name, description)->callback([&status, action] { status = action(); });
+  };
+  CheckArguments check;
+  std::string name;
+
+  add_lint_options(command(app, "lint", "Find faults in job scripts", [&] { return lint(check); }), check);
+  add_script_options(command(app, "show", "Show what the scheduler will understand", [&] { return show(check); }),
+                     check, "text (the default) or json");
+  command(app, "rules", "List the rules", list_rules);
+  command(app, "explain", "Explain a rule, with examples", [&] { return explain_rule(name); })
+      .add_option("rule", name, "The rule's name")
+      ->required();
+
+  CLI::App& cluster = *app.add_subcommand("cluster", "Work with cluster profiles")->require_subcommand(1);
+  command(cluster, "list", "List the built-in clusters", list_clusters);
+  command(cluster, "show", "Describe a cluster", [&] { return show_cluster(name); })
+      .add_option("name", name, "A built-in cluster or a profile file")
+      ->required();
+
+  if (argc < 2) {
+    print_aside(app.help());
+    return exit_trouble;
+  }
+  try {
+    app.parse(with_default_command(app, argc, argv));
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return trouble(std::string(error.what()) + " (see --help)");
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace sbatchlint::cli
+
+int main(int argc, char** argv) {
+  using namespace sbatchlint::cli;
+  try {
+    return finish_output(run(argc, argv));
+  } catch (const std::exception& error) {
+    return trouble(std::string("internal error: ") + error.what());
+  }
+}

@@ -1,0 +1,33 @@
+#include <algorithm>
+
+#include "linter/app/cli/commands.h"
+#include "linter/app/cli/console.h"
+#include "rules/registry.h"
+
+namespace sbatchlint::cli {
+
+int list_rules() {
+  std::size_t width = 0;
+  for (const RuleEntry& entry : all_rules()) width = std::max(width, entry.rule->name.size());
+  std::string_view family;
+  for (const RuleEntry& entry : all_rules()) {
+    if (entry.family != family) print(strf("{}{}\n", family.empty() ? "" : "\n", entry.family));
+    family = entry.family;
+    print(strf("  {:<{}}  {:<7}  {}\n", entry.rule->name, width, name_of(entry.rule->severity), entry.summary()));
+  }
+  return exit_clean;
+}
+
+int explain_rule(const std::string& name) {
+  std::vector<std::string> names;
+  for (const RuleEntry& entry : all_rules()) {
+    if (equal_ignoring_case(entry.rule->name, name)) {
+      print(entry.page);
+      return exit_clean;
+    }
+    names.emplace_back(entry.rule->name);
+  }
+  return trouble(strf("there is no rule \"{}\" (see `sbatchlint rules`){}", name, did_you_mean(name, names)));
+}
+
+}  // namespace sbatchlint::cli

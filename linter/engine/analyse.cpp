@@ -1,0 +1,52 @@
+#include "linter/engine/analyse.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "linter/cluster/place.h"
+#include "linter/cuda/find_builds.h"
+#include "linter/engine/annotations.h"
+#include "linter/shell/read_body.h"
+#include "linter/slurm/read_header.h"
+
+namespace sbatchlint {
+namespace {
+
+Value<MiB> gpu_memory_need(const std::vector<Annotation>& annotations, const Context& context) {
+  if (context.gpu_memory) return {*context.gpu_memory, {.kind = Origin::Kind::command_line, .option = "--gpu-memory"}};
+  const Annotation* comment = find_annotation(annotations, "gpu-memory");
+  if (!comment) return {};
+  const Origin origin{Origin::Kind::directive, "gpu-memory", comment->span, comment->span};
+  const auto size = parse_size(comment->value);
+  return size > 0 ? Value<MiB>(*size, origin) : Value<MiB>::unknown_at(origin);
+}
+
+}  // namespace
+
+Job analyse(Source source, const Context& context) {
+  Job job{.source = std::move(source), .catalogue = context.catalogue, .cluster = context.cluster};
+  job.annotations = read_annotations(job.source);
+  job.gpu_memory_need = gpu_memory_need(job.annotations, context);
+  job.header = slurm::read_header(job.source, job.cluster, context.submit_arguments);
+  job.placements = cluster::place(job.header, job.cluster, *job.catalogue);
+  job.body = shell::read_body(job.source, job.header);
+  job.cuda = cuda::find_builds(job);
+  return job;
+}
+
+std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules) {
+  std::vector<Finding> found;
+  for (const RuleEntry& entry : rules) {
+    Findings out(*entry.rule, found);
+    entry.rule->check(job, out);
+  }
+  const auto key = [](const Finding& finding) { return std::tie(finding.span.begin, finding.rule, finding.message); };
+  std::stable_sort(found.begin(), found.end(), [&](const Finding& a, const Finding& b) { return key(a) < key(b); });
+  // A function's commands are seen at each call, and a directive in each component that inherits it.
+  found.erase(
+      std::unique(found.begin(), found.end(), [&](const Finding& a, const Finding& b) { return key(a) == key(b); }),
+      found.end());
+  return found;
+}
+
+}  // namespace sbatchlint

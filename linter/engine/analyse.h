@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "linter/model/rule.h"
+
+namespace sbatchlint {
+
+// What is known about a script from outside it.
+struct Context {
+  const Catalogue* catalogue = nullptr;
+  const Cluster* cluster = nullptr;  // null for none
+  std::string submit_arguments;      // they override the directives
+  std::optional<MiB> gpu_memory;     // overrides the script's comment
+};
+
+Job analyse(Source source, const Context& context);
+
+// In the order of the script.
+std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules);
+
+}  // namespace sbatchlint

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "linter/base/embedded.h"
+#include "linter/base/result.h"
+#include "linter/model/catalogue.h"
+#include "linter/model/cluster.h"
+
+namespace sbatchlint {
+
+// The GPU catalogue and the cluster profiles. A profile is parsed when first used and lives as long as the library.
+// Safe to share between threads.
+class Library {
+ public:
+  explicit Library(std::span<const EmbeddedFile> data);
+
+  const Catalogue& catalogue() const { return catalogue_; }
+  std::vector<std::string> builtin_names() const;
+  // In any letter case. The error lists the names that exist.
+  Result<const Cluster*> builtin(std::string_view name) const;
+  Result<const Cluster*, std::vector<Error>> from_profile(std::string_view toml) const;
+
+ private:
+  std::span<const EmbeddedFile> data_;
+  Catalogue catalogue_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, Cluster, std::less<>> clusters_by_text_;
+};
+
+}  // namespace sbatchlint

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "linter/model/job.h"
+
+// Shared by the JSON formats. The header is heavy: keep it out of other headers.
+namespace sbatchlint::report {
+
+using Json = nlohmann::ordered_json;
+
+// On one line. Bytes that are not UTF-8 become replacement characters.
+inline std::string dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+template <typename T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+// The keys that begin a file's entry, for `lint` and `show` alike.
+inline Json file_entry(const Job& job) {
+  return {{"path", job.source.path()},
+          {"scheduler", job.header.scheduler == Scheduler::none  ? Json()
+                        : job.header.scheduler == Scheduler::lsf ? "lsf"
+                                                                 : "slurm"},
+          {"cluster", job.cluster ? Json(job.cluster->name) : Json()}};
+}
+
+constexpr std::string_view files_opening = "{\"version\":1,\"files\":[\n";
+constexpr std::string_view files_closing = "\n]}\n";
+
+}  // namespace sbatchlint::report

@@ -1,0 +1,45 @@
+#include "linter/report/report.h"
+
+namespace sbatchlint::report {
+
+void Totals::add(const Job& job, const std::vector<Finding>& findings) {
+  ++files;
+  if (!job.cluster) ++files_without_cluster;
+  for (const Finding& finding : findings) {
+    ++(finding.severity == Severity::error ? errors : finding.severity == Severity::warning ? warnings : notes);
+  }
+}
+
+void Totals::add(const Totals& other) {
+  files += other.files;
+  files_without_cluster += other.files_without_cluster;
+  errors += other.errors;
+  warnings += other.warnings;
+  notes += other.notes;
+}
+
+std::span<const Format* const> finding_formats() {
+  static constexpr const Format* formats[] = {&text_findings, &json_findings};
+  return formats;
+}
+
+std::span<const Format* const> overview_formats() {
+  static constexpr const Format* formats[] = {&text_overview, &json_overview};
+  return formats;
+}
+
+std::string consequence_of(const Finding& finding, const Job& job) {
+  if (!finding.consequence.empty() || finding.severity == Severity::note) return finding.consequence;
+  const std::string_view will = finding.severity == Severity::error ? "will" : "will probably";
+  const Scheduler scheduler = job.cluster ? job.cluster->scheduler : job.header.scheduler;
+  switch (finding.outcome) {
+    case Outcome::rejected: return strf("{} {} refuse the job", scheduler == Scheduler::lsf ? "bsub" : "sbatch", will);
+    case Outcome::never_starts: return strf("the job {} be accepted, then wait in the queue for ever", will);
+    case Outcome::fails: return strf("the job {} fail after its wait in the queue", will);
+    case Outcome::ignored:
+    case Outcome::wasteful: break;
+  }
+  return "";
+}
+
+}  // namespace sbatchlint::report

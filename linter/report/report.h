@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "linter/model/rule.h"
+
+namespace sbatchlint::report {
+
+struct Totals {
+  Count files = 0;
+  Count files_without_cluster = 0;
+  Count errors = 0;
+  Count warnings = 0;
+  Count notes = 0;
+
+  void add(const Job& job, const std::vector<Finding>& findings);
+  void add(const Totals& other);
+};
+
+struct Style {
+  bool colour = false;
+  std::span<const RuleEntry> rules;
+};
+
+// An output format. A report is its opening, the files' parts with the separator between those that are not empty,
+// and its closing. Each part stands alone, so files can be checked in parallel and printed as they finish.
+struct Format {
+  std::string_view name;
+  std::string (*opening)(const Style&);
+  std::string (*file)(const Job&, const std::vector<Finding>&, const Style&);
+  std::string_view separator;
+  std::string (*closing)(const Totals&, const Style&);
+};
+
+extern const Format text_findings;
+extern const Format json_findings;
+extern const Format text_overview;  // `sbatchlint show`
+extern const Format json_overview;
+
+std::span<const Format* const> finding_formats();
+std::span<const Format* const> overview_formats();
+
+// The finding's own consequence, or the stock sentence for its outcome.
+std::string consequence_of(const Finding& finding, const Job& job);
+
+}  // namespace sbatchlint::report

@@ -1,0 +1,120 @@
+#include <algorithm>
+
+#include "linter/base/utf8.h"
+#include "linter/report/overview.h"
+#include "linter/report/paint.h"
+#include "linter/report/report.h"
+
+namespace sbatchlint::report {
+namespace {
+
+std::string overview_row(std::string_view name, std::string_view value) {
+  return strf("  {:<11} {}\n", name, printable(value));
+}
+
+std::string marked_default(bool absent, const std::string& value) { return absent ? value + " (default)" : value; }
+
+std::string unfilled(bool absent) { return absent ? "the cluster's default" : "unknown"; }
+
+std::string size_row(const EffectiveRequest& effective) {
+  std::vector<std::string> parts;
+  if (effective.nodes_min) parts.push_back(count_of(*effective.nodes_min, "node"));
+  if (effective.tasks) parts.push_back(count_of(*effective.tasks, "task"));
+  if (effective.cpus_per_task) parts.push_back(count_of(*effective.cpus_per_task, "CPU") + " a task");
+  return parts.empty() ? "unknown" : join(parts, ", ");
+}
+
+std::string memory_row(const Request& request, const EffectiveRequest& effective) {
+  if (const MiB* per_gpu = request.memory_per_gpu.known()) return size_in_words(*per_gpu) + " a GPU";
+  const bool absent = request.memory_per_node.absent() && request.memory_per_cpu.absent();
+  if (effective.memory_per_node == 0) return marked_default(absent, "all of each node's");
+  if (effective.memory_per_node) return marked_default(absent, size_in_words(*effective.memory_per_node) + " a node");
+  if (effective.memory_per_cpu) return marked_default(absent, size_in_words(*effective.memory_per_cpu) + " a CPU");
+  return unfilled(absent);
+}
+
+std::string gpu_count_row(const Request& request) {
+  constexpr std::string_view scopes[] = {"in all", "a node", "a socket", "a task"};
+  std::vector<std::string> parts;
+  for (const GpuAsk& ask : gpu_asks(request)) {
+    const std::string type = ask.item->type.empty() ? "" : " " + ask.item->type;
+    parts.push_back(strf("{}{} {}", ask.item->count, type, scopes[static_cast<std::size_t>(ask.per)]));
+  }
+  return !parts.empty() ? join(parts, ", ") : asks_for_gpus(request) == false ? "none" : "unknown";
+}
+
+std::string cards_row(const Placement& placement) {
+  std::vector<std::string> cards;
+  for (const GpuType& gpu : placement.gpus) {
+    std::vector<std::string> facts;
+    if (gpu.model) facts.push_back(gpu.model->label);
+    if (gpu.memory) facts.push_back(size_in_words(*gpu.memory));
+    add_unique(cards, facts.empty() ? gpu.name : strf("{} ({})", gpu.name, join(facts, ", ")));
+  }
+  return list_in_words(cards, "or");
+}
+
+std::string component_rows(const Request& request, const Placement& placement) {
+  const EffectiveRequest& effective = placement.effective;
+  const bool no_partition = request.partitions.absent();
+  const bool no_time = request.time_limit.absent();
+  std::string text = overview_row(
+      "partition", effective.partition ? marked_default(no_partition, *effective.partition) : unfilled(no_partition));
+  text +=
+      overview_row("time limit", effective.time_limit ? marked_default(no_time, time_in_words(*effective.time_limit))
+                                                      : unfilled(no_time));
+  text += overview_row("size", size_row(effective));
+  text += overview_row("memory", memory_row(request, effective));
+  text += overview_row("GPUs", gpu_count_row(request));
+  if (!placement.gpus.empty()) text += overview_row("cards", cards_row(placement));
+  if (const ArrayRange* array = request.array.known()) {
+    text += overview_row("array", strf("{}, indexes {} to {}", count_of(array->task_count, "job"), array->first_index,
+                                       array->last_index));
+  }
+  return text;
+}
+
+std::string build_row(const Source& source, const Build& build) {
+  const auto images = [](const std::optional<std::vector<std::string>>& names) {
+    return !names ? "unknown" : names->empty() ? "none" : join(*names, " ");
+  };
+  return strf("line {}{}: SASS {}; PTX {}", source.line_of(build.span.begin),
+              build.toolkit ? strf(", CUDA {}.{}", build.toolkit->first, build.toolkit->second) : "",
+              images(build.sass_names()), images(build.ptx_names()));
+}
+
+std::string verdict_row(const Job& job, const std::vector<Finding>& findings) {
+  for (const Outcome outcome : {Outcome::rejected, Outcome::never_starts}) {
+    const Finding* worst = nullptr;
+    for (const Finding& finding : findings) {
+      if (finding.outcome == outcome && (!worst || finding.severity > worst->severity)) worst = &finding;
+    }
+    if (!worst) continue;
+    return strf("{}{}: {}", worst->severity == Severity::error ? "" : "probably ",
+                outcome == Outcome::rejected ? "refused" : "never starts", worst->message);
+  }
+  return job.cluster ? "accepted, as far as the profile tells" : "nothing that every cluster refuses";
+}
+
+std::string overview_as_text(const Job& job, const std::vector<Finding>& findings, const Style& style) {
+  std::string text = paint(style.colour, ink::bold, printable(job.source.path())) + "\n";
+  text += overview_row("cluster", job.cluster ? job.cluster->name : "none (name one with --cluster)");
+  text += overview_row("verdict", verdict_row(job, findings));
+  text += overview_row("job name", effective_job_name(job).value_or("unknown"));
+  for (std::size_t i = 0; i < job.placements.size(); ++i) {
+    if (job.placements.size() > 1) text += strf(" component {}\n", i + 1);
+    text += component_rows(job.header.components[i], job.placements[i]);
+  }
+  for (const Build& build : job.cuda.builds) text += overview_row("build", build_row(job.source, build));
+  return text;
+}
+
+}  // namespace
+
+const Format text_overview{.name = "text",
+                           .opening = [](const Style&) { return std::string(); },
+                           .file = overview_as_text,
+                           .separator = "\n",
+                           .closing = [](const Totals&, const Style&) { return std::string(); }};
+
+}  // namespace sbatchlint::report

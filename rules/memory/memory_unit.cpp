@@ -1,0 +1,45 @@
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::memory_unit {
+namespace {
+
+struct Option {
+  Value<MiB> Request::* size;
+  MiB smallest_plausible;  // people do ask for --mem=100 to print a host name, or for 100 MB a CPU
+};
+
+constexpr Option options[] = {
+    {&Request::memory_per_node, 100}, {&Request::memory_per_cpu, 50}, {&Request::memory_per_gpu, 300}};
+
+// Sizes that are usual in gigabytes, and too small in megabytes for a job that holds a GPU or several cores.
+bool is_too_small_for(const Request& request, MiB size) {
+  return size <= 512 && (asks_for_gpus(request) == true || shape_of(request).cpus_per_node >= 8);
+}
+
+void check(const Job& job, Findings& out) {
+  for (const Request& request : job.header.components) {
+    for (const Option& option : options) {
+      const Value<MiB>& value = request.*option.size;
+      const Origin& origin = value.origin();
+      if (!value.known() || *value.known() == 0 || !origin.option.starts_with("--")) continue;
+      const MiB size = *value.known();
+      if (job.source.text(origin.value_span).find_first_of("KMGTkmgt") != std::string_view::npos ||
+          origin.value_span.empty()) {
+        continue;
+      }
+      const bool per_node = option.size == &Request::memory_per_node;
+      if (size >= option.smallest_plausible && !(per_node && is_too_small_for(request, size))) continue;
+      out.add(origin.span, "{}={} asks for {} megabytes, not gigabytes", origin.option, size, size)
+          .labelled("a number with no unit is in megabytes")
+          .leads_to("the job will start, then be killed as soon as it uses more than that")
+          .advise("write {}={}G, or {}M if you do mean megabytes", origin.option, size, size)
+          .fixed_by(Fix::Safety::unsafe, strf("ask for {}G", size), {{origin.value_span, strf("{}G", size)}});
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{.name = "memory-unit", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::memory_unit

@@ -1,0 +1,143 @@
+#include "tests/support/harness.h"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "linter/engine/analyse.h"
+#include "linter/engine/annotations.h"
+#include "linter/engine/edits.h"
+#include "linter/engine/library.h"
+#include "rules/registry.h"
+
+namespace sbatchlint::test {
+namespace {
+
+const Library& library() {
+  static const Library instance(builtin_data());
+  return instance;
+}
+
+std::string whole_script(std::string_view script) {
+  if (script.starts_with('\n')) script.remove_prefix(1);
+  return (script.starts_with("#!") ? "" : "#!/bin/bash\n") + std::string(script);
+}
+
+struct Expectation {
+  Position position;
+  std::string message_part;
+};
+
+struct MarkedScript {
+  std::string text;
+  std::vector<Expectation> expected;
+};
+
+MarkedScript strip_carets(const std::string& script) {
+  MarkedScript marked;
+  std::vector<std::string> kept;
+  for (const std::string_view line : split(script, '\n')) {
+    const auto caret = line.find_first_not_of("# ");
+    if (caret != std::string_view::npos && line[caret] == '^') {
+      const auto words = std::min(line.find_first_not_of('^', caret), line.size());
+      marked.expected.push_back(
+          {{static_cast<int>(kept.size()), static_cast<int>(caret) + 1}, std::string(trim(line.substr(words)))});
+    } else {
+      kept.emplace_back(line);
+    }
+  }
+  marked.text = join(kept, "\n");
+  return marked;
+}
+
+}  // namespace
+
+const Catalogue& catalogue() { return library().catalogue(); }
+
+const Cluster& cluster_from(const std::string& name_or_profile) {
+  if (!has(name_or_profile, "=")) {
+    const auto cluster = library().builtin(name_or_profile);
+    if (!cluster) FAIL(cluster.error().message);
+    return **cluster;
+  }
+  const auto cluster = library().from_profile(name_or_profile);
+  if (!cluster) FAIL(cluster.error().front().in_file("profile"));
+  return **cluster;
+}
+
+Job analyse(std::string script, const Setup& setup) {
+  Source source("job.sh", std::move(script));
+  const auto annotations = read_annotations(source);
+  const Annotation* comment = find_annotation(annotations, "cluster");
+  const std::string name = setup.cluster.empty() && comment ? comment->value : setup.cluster;
+  const Cluster* cluster = name.empty() || name == "none" ? nullptr : &cluster_from(name);
+  return sbatchlint::analyse(std::move(source), {.catalogue = &catalogue(),
+                                                 .cluster = cluster,
+                                                 .submit_arguments = setup.arguments,
+                                                 .gpu_memory = setup.gpu_memory});
+}
+
+std::vector<Finding> lint(std::string script, const Setup& setup) {
+  return run_rules(analyse(std::move(script), setup), all_rules());
+}
+
+std::string describe(const std::vector<Finding>& findings) {
+  std::string text;
+  for (const Finding& finding : findings) {
+    text += strf("{}[{}]: {} (help: {})\n", name_of(finding.severity), finding.rule, finding.message, finding.help);
+  }
+  return text;
+}
+
+std::string project_file(std::string_view path) {
+  const std::ifstream file{std::string(path), std::ios::binary};
+  if (!file) FAIL("cannot open " << path << "; run the tests from the project's root");
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+RuleTester::RuleTester(std::string rule, Setup setup) : rule_(std::move(rule)), setup_(std::move(setup)) {
+  const auto rules = all_rules();
+  REQUIRE(std::any_of(rules.begin(), rules.end(), [&](const RuleEntry& entry) { return entry.rule->name == rule_; }));
+}
+
+std::vector<Finding> RuleTester::findings_in(const std::string& script) const {
+  auto findings = lint(script, setup_);
+  std::erase_if(findings, [&](const Finding& finding) { return finding.rule != rule_; });
+  return findings;
+}
+
+Finding RuleTester::reports(std::string_view script) const {
+  const MarkedScript marked = strip_carets(whole_script(script));
+  const auto findings = findings_in(marked.text);
+  INFO(marked.text << "\n" << describe(findings));
+  REQUIRE_FALSE(findings.empty());
+  if (!marked.expected.empty()) REQUIRE(findings.size() == marked.expected.size());
+  const Source source("job.sh", marked.text);
+  for (std::size_t i = 0; i < marked.expected.size(); ++i) {
+    const Position found = source.position(findings[i].span.begin);
+    INFO("expected: " << marked.expected[i].message_part);
+    CHECK(found.line == marked.expected[i].position.line);
+    CHECK(found.column == marked.expected[i].position.column);
+    CHECK(has(findings[i].message, marked.expected[i].message_part));
+  }
+  return findings.front();
+}
+
+void RuleTester::accepts(std::string_view script) const {
+  INFO(script);
+  CHECK(describe(findings_in(whole_script(script))) == std::string());
+}
+
+void RuleTester::fixes(std::string_view before, std::string_view after) const {
+  INFO(before);
+  const std::string script = whole_script(before);
+  std::vector<Edit> edits;
+  for (const Finding& finding : findings_in(script)) {
+    if (finding.fix) edits.insert(edits.end(), finding.fix->edits.begin(), finding.fix->edits.end());
+  }
+  CHECK(apply_edits(script, edits) == whole_script(after));
+}
+
+}  // namespace sbatchlint::test
