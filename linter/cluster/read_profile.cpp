@@ -1,9 +1,90 @@
 #include "linter/cluster/read_profile.h"
 
-namespace sbatchlint::cluster {
+#include <algorithm>
 
-Result<Cluster, std::vector<Error>> read_profile(std::string_view, const Catalogue&) {
-  return Cluster{.name = "sagehen"};
+#include "linter/cluster/profile/fields.h"
+#include "linter/cluster/profile/sections.h"
+
+namespace sbatchlint::cluster {
+namespace {
+
+constexpr Count newest_profile_format = 1;
+
+// A newer profile would otherwise drown in complaints about its new keys.
+std::optional<Error> newer_profile_format(const TomlValue& document) {
+  for (const TomlValue& value : document.children) {
+    if (value.key != "format" || value.integer <= newest_profile_format) continue;
+    return Error{strf("this profile has format {}, and this sbatchlint reads up to format {}: update sbatchlint",
+                      value.integer, newest_profile_format),
+                 value.line};
+  }
+  return std::nullopt;
+}
+
+void read_site_identity(TomlReader& top, Cluster& cluster) {
+  if (!top.any("format")) top.fail({}, strf("a profile must begin with format = {}", newest_profile_format));
+  if (top.count("format") == 0) top.fail("format", "formats are numbered from 1");
+  cluster.name = top.required_text("name");
+  cluster.title = top.text("title").value_or("");
+  cluster.date = top.text("date").value_or("");
+  cluster.sources = top.texts("sources");
+  cluster.host_patterns = top.texts("hosts");
+  cluster.help_url = top.text("help_url").value_or("");
+  cluster.contact = top.text("contact").value_or("");
+  cluster.notes = top.texts("notes");
+  cluster.reported = profile::read_reported(top);
+}
+
+void read_site_scheduler(TomlReader& top, Cluster& cluster) {
+  using enum LimitEnforcement;
+  cluster.scheduler =
+      profile::read_choice<Scheduler>(top, "scheduler", {{"slurm", Scheduler::slurm}, {"lsf", Scheduler::lsf}})
+          .value_or(Scheduler::slurm);
+  cluster.slurm_release = profile::read_release(top, "slurm_version", "23.02");
+  cluster.limit_enforcement = profile::read_choice<LimitEnforcement>(top, "enforce_partition_limits",
+                                                                     {{"no", none}, {"any", any}, {"all", all}})
+                                  .value_or(unknown);
+  cluster.max_array_size = top.count("max_array_size");
+  for (const std::string& option : top.texts("plugin_options")) {
+    cluster.plugin_options.push_back(option.starts_with("--") ? option.substr(2) : option);
+  }
+  top.tables("lsf", [&](TomlReader& table) {
+    cluster.lsf = {profile::read_choice<Count>(table, "memory_unit",
+                                               {{"KB", 1}, {"MB", 1 << 10}, {"GB", 1 << 20}, {"TB", 1 << 30}}),
+                   profile::read_choice<bool>(table, "memory_per", {{"slot", true}, {"host", false}})};
+    if (cluster.scheduler != Scheduler::lsf) table.fail({}, "an [lsf] table needs scheduler = \"lsf\"");
+  });
+}
+
+SiteCuda read_site_cuda(TomlReader& table) {
+  return {.modules = table.texts("modules"),
+          .modules_complete = table.flag("modules_complete").value_or(false),
+          .default_toolkit = profile::read_release(table, "default", "12.2"),
+          .driver_toolkit = profile::read_release(table, "driver", "12.7"),
+          .reported = profile::read_reported(table)};
+}
+
+}  // namespace
+
+Result<Cluster, std::vector<Error>> read_profile(std::string_view toml, const Catalogue& catalogue) {
+  const auto document = parse_toml(toml);
+  if (!document) return std::vector{document.error()};
+  if (const auto error = newer_profile_format(*document)) return std::vector{*error};
+
+  Cluster cluster;
+  std::vector<Error> errors;
+  {
+    TomlReader top(*document, errors);  // notes the unknown keys as it goes out of scope
+    read_site_identity(top, cluster);
+    read_site_scheduler(top, cluster);
+    top.tables("cuda", [&](TomlReader& table) { cluster.cuda = read_site_cuda(table); });
+    profile::read_partitions(top, cluster);
+    profile::read_hardware(top, catalogue, cluster, errors);
+    profile::read_policy(top, cluster);
+  }
+  if (errors.empty()) return cluster;
+  std::stable_sort(errors.begin(), errors.end(), [](const Error& a, const Error& b) { return a.line < b.line; });
+  return errors;
 }
 
 }  // namespace sbatchlint::cluster
