@@ -1,9 +1,54 @@
 #include "linter/cluster/place.h"
 
-namespace sbatchlint::cluster {
+#include <algorithm>
 
-std::vector<Placement> place(const Header& header, const Cluster*, const Catalogue&) {
-  return std::vector<Placement>(header.components.size());
+#include "linter/cluster/solver/cards.h"
+#include "linter/cluster/solver/clash.h"
+#include "linter/cluster/solver/effective.h"
+
+namespace sbatchlint::cluster {
+namespace {
+
+// Slurm takes no more components than this.
+constexpr std::size_t most_components = 128;
+
+Placement place_anywhere(const Request& request, const Catalogue& catalogue) {
+  return {.effective = effective_request({.request = request}, nullptr),
+          .gpus = cards_spelt(request, catalogue),
+          .gpu_choice = gpu_choice_of(request)};
+}
+
+Placement place_on(const Cluster& cluster, const Request& request) {
+  Target target = resolve_target(request, cluster);
+  Placement placement{.effective = effective_request(target, &cluster),
+                      .gpu_choice = gpu_choice_of(request),
+                      .partitions = target.partitions,
+                      .groups = std::vector<GroupFit>(cluster.node_groups.size()),
+                      .misfits = std::move(target.unknown_names)};
+  if (!target.partitions.empty()) {
+    Verdict verdict = judge(target.request, target.partitions, cluster);
+    placement.groups = std::move(verdict.groups);
+    if (verdict.misfit) {
+      std::ranges::move(explain_misfits(target.request, target.partitions, cluster),
+                        std::back_inserter(placement.misfits));
+    }
+  }
+  if (placement.misfits.empty()) placement.gpus = cards_on(placement.groups, target, cluster);
+  return placement;
+}
+
+}  // namespace
+
+std::vector<Placement> place(const Header& header, const Cluster* cluster, const Catalogue& catalogue) {
+  const bool judged = cluster && header.scheduler == Scheduler::slurm && cluster->scheduler == Scheduler::slurm &&
+                      header.components.size() <= most_components;
+  std::vector<Placement> placements;
+  placements.reserve(header.components.size());
+  for (const Request& request : header.components) {
+    placements.push_back(judged ? place_on(*cluster, request) : place_anywhere(request, catalogue));
+    if (cluster) placements.back().groups.resize(cluster->node_groups.size());
+  }
+  return placements;
 }
 
 }  // namespace sbatchlint::cluster

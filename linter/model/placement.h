@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "linter/model/cluster.h"
+#include "linter/model/finding.h"
 
 namespace sbatchlint {
 
@@ -20,6 +21,74 @@ struct EffectiveRequest {
   std::optional<Count> gpus_per_node;
 };
 
+// What stands between a request and the nodes. Amounts are counts, MiB or minutes.
+struct Obstacle {
+  // From `node_list` on, these are in the order in which a node is tested, so a later kind came nearer to fitting.
+  enum class Kind {
+    unknown_partition,
+    unknown_resource,
+    unknown_gpu_type,
+    unknown_feature,
+    unknown_node,
+    array_index,
+    // Limits of a partition.
+    max_time,
+    min_nodes,
+    max_nodes,
+    implied_max_nodes,  // with no --nodes, newer releases take the number of tasks as the most nodes
+    max_memory,
+    // What one node lacks.
+    node_list,
+    no_gpus,
+    feature,
+    resource_type,
+    node_resources,  // GPUs, or the generic resource in `name`
+    node_layout,     // sockets, cores or threads, as `name` says
+    node_cpus,
+    node_memory,
+    node_disk,
+    // What the suitable nodes lack together.
+    total_nodes,
+    total_resources,
+    total_cpus,
+  };
+
+  Kind kind = Kind::node_list;
+  Count asked = 0;
+  Count available = 0;
+  std::string name;  // what is unknown or lacking: a partition, type, feature, host list or resource
+  Span name_span;    // where that name is written, when it is known more exactly than its directive
+  const Partition* partition = nullptr;  // the one whose limit or nodes these numbers describe
+};
+
+// A new value for one option.
+struct Change {
+  std::string_view option;
+  std::string value;
+  Origin replaces;  // a cluster default when the option has to be added
+};
+
+// Changes that together remove an obstacle.
+using Remedy = std::vector<Change>;
+
+// One reason why a job will not run.
+struct Misfit {
+  Obstacle obstacle;
+  Outcome outcome = Outcome::rejected;  // or never_starts
+  bool may_be_rejected = false;         // it never starts, and the profile does not say whether it is refused outright
+  bool reported = false;                // it rests on a second-hand fact
+  // The fewest options that bring the obstacle about, the likeliest culprit first. Empty when defaults alone do.
+  std::vector<Origin> clash;
+  std::vector<Remedy> remedies;  // nearest first; the solver has tried each
+};
+
+enum class Fit { fits, does_not_fit, unknown };
+
+struct GroupFit {
+  Fit fit = Fit::unknown;
+  std::optional<Obstacle> obstacle;  // for a group in the job's partitions that does not fit
+};
+
 // Where one component of a job can run. Every GRES, architecture and memory rule reads this one answer.
 struct Placement {
   EffectiveRequest effective;
@@ -27,6 +96,10 @@ struct Placement {
   // With no cluster, one entry for each catalogue model that the requested type may stand for.
   std::vector<GpuType> gpus;
   Span gpu_choice;  // the part of the header that narrows the cards most: the type, else a feature or the partition
+
+  std::vector<const Partition*> partitions;  // those that the request means; empty when they are unknown
+  std::vector<GroupFit> groups;              // one for each of Cluster::node_groups
+  std::vector<Misfit> misfits;               // independent of each other; empty when the job may run
 };
 
 }  // namespace sbatchlint

@@ -1,0 +1,76 @@
+#include "linter/cluster/solver/clash.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "linter/base/text.h"
+#include "linter/cluster/solver/options.h"
+#include "linter/cluster/solver/remedy.h"
+
+namespace sbatchlint::cluster {
+namespace {
+
+constexpr std::size_t most_misfits = 4;
+
+using FitOptions = std::vector<const FitOption*>;
+
+// The known options of a request, the likeliest culprit of an obstacle first.
+FitOptions suspects_for(const Obstacle& obstacle, const Request& request) {
+  FitOptions suspects;
+  for (const bool on_topic : {true, false}) {
+    for (const FitOption& option : fit_options()) {
+      if (option.origin_in(request) && (option.topic == topic_of(obstacle.kind)) == on_topic) suspects.push_back(&option);
+    }
+  }
+  return suspects;
+}
+
+// Relaxes each option in turn, and leaves it relaxed when the same obstacle stands without it.
+FitOptions narrow_to_clash(Misfit& misfit, Request request, Partitions partitions, const Cluster& cluster) {
+  const FitOptions suspects = suspects_for(misfit.obstacle, request);
+  FitOptions clash;
+  for (const FitOption* option : std::views::reverse(suspects)) {
+    Request relaxed = request;
+    option->relax(relaxed);
+    const std::optional<Misfit> remaining = judge(relaxed, partitions, cluster).misfit;
+    if (remaining && remaining->obstacle.kind == misfit.obstacle.kind &&
+        remaining->obstacle.asked == misfit.obstacle.asked) {
+      misfit.obstacle = remaining->obstacle;
+      request = std::move(relaxed);
+    } else {
+      clash.insert(clash.begin(), option);
+    }
+  }
+  for (const FitOption* option : clash) misfit.clash.push_back(*option->origin_in(request));
+  misfit.reported = !judge(request, partitions, cluster, false).misfit;
+  return clash;
+}
+
+}  // namespace
+
+std::vector<Misfit> explain_misfits(const Request& request, Partitions partitions, const Cluster& cluster) {
+  std::vector<Misfit> misfits;
+  std::vector<FitOptions> clashes;
+  Request rest = request;
+  while (misfits.size() < most_misfits) {
+    std::optional<Misfit> misfit = judge(rest, partitions, cluster).misfit;
+    if (!misfit) break;
+    clashes.push_back(narrow_to_clash(*misfit, rest, partitions, cluster));
+    misfits.push_back(std::move(*misfit));
+    // The wrong partition explains whatever else does not fit there.
+    if (clashes.back().empty() || misfits.back().obstacle.kind == Obstacle::Kind::no_gpus) break;
+    clashes.back().front()->relax(rest);
+  }
+
+  // A remedy has to cure its own misfit, and need not cure the others.
+  for (std::size_t index = 0; index < misfits.size(); ++index) {
+    Request alone = request;
+    for (const FitOptions& other : clashes) {
+      if (!other.empty() && !contains(clashes[index], other.front())) other.front()->relax(alone);
+    }
+    misfits[index].remedies = remedies_for(misfits[index], alone, partitions, cluster);
+  }
+  return misfits;
+}
+
+}  // namespace sbatchlint::cluster

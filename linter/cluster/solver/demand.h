@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "linter/base/hostlist.h"
+#include "linter/cluster/solver/site.h"
+
+namespace sbatchlint::cluster {
+
+// All that a job asks of one generic resource of one type. A count of 0 is not asked for.
+struct ResourceNeed {
+  std::string name;
+  std::string type;
+  Count per_job = 0;
+  Count per_node = 0;
+  Count per_socket = 0;
+  Count per_task = 0;
+
+  bool is_gpu() const { return name == "gpu"; }
+};
+
+// A request in numbers, with what one option implies for another worked out as sbatch does.
+// Whatever is unknown has its least demanding value, and 0 is not asked for.
+struct Demand {
+  Count min_nodes = 1;
+  Count max_nodes = unbounded;
+  bool min_nodes_stated = false;  // the partition's minimum is checked against it, and does not replace it
+  bool max_nodes_implied = false;
+
+  Count tasks = 0;
+  Count tasks_per_node = 0;
+  Count tasks_per_socket = 0;
+  Count tasks_per_core = 0;
+  Count cpus_per_task = 1;
+  Count cpus_per_gpu = 0;
+  Count min_cpus_per_node = 0;
+  Count sockets = 0;
+  Count cores_per_socket = 0;
+  Count threads_per_core = 0;
+  bool whole_nodes = false;
+  bool overcommit = false;
+
+  std::optional<MiB> memory_per_node;  // 0 is all of it
+  MiB memory_per_cpu = 0;
+  MiB memory_per_gpu = 0;
+  MiB local_disk = 0;
+
+  std::vector<ResourceNeed> resources;
+  std::optional<HostList> required_hosts;  // the job gets all of these
+  std::optional<HostList> allowed_hosts;   // the job gets no others
+  std::optional<HostList> excluded_hosts;
+
+  Count least_tasks_per_node() const;
+  Count least_per_node(const ResourceNeed& need) const;
+  Count least_per_job(const ResourceNeed& need) const;
+  Count least_gpus_per_node() const;
+  Count least_gpus() const;
+  Count least_cpus() const;
+};
+
+Demand demand_of(const Request& request, const Behaviour& behaviour);
+// With the partition's defaults filled in, and CPUs added to keep within its memory limit for each.
+Demand demand_in(const Partition& partition, const Request& request, Demand demand, const Site& site);
+
+}  // namespace sbatchlint::cluster

@@ -1,0 +1,44 @@
+#include "linter/cluster/solver/effective.h"
+
+#include <algorithm>
+
+#include "linter/base/text.h"
+#include "linter/cluster/solver/demand.h"
+
+namespace sbatchlint::cluster {
+namespace {
+
+std::optional<Minutes> default_time_in(const std::vector<const Partition*>& partitions) {
+  if (partitions.empty()) return std::nullopt;
+  if (partitions.front()->default_time) return partitions.front()->default_time;
+  return std::ranges::min(partitions, {}, &Partition::name)->max_time;
+}
+
+}  // namespace
+
+EffectiveRequest effective_request(const Target& target, const Cluster* cluster) {
+  const Request& request = target.request;
+  const Behaviour behaviour = behaviours_of(cluster ? cluster->slurm_release : std::nullopt).front();
+  Demand demand = demand_of(request, behaviour);
+  if (!target.partitions.empty()) demand = demand_in(*target.partitions.front(), request, demand, {*cluster, behaviour});
+
+  EffectiveRequest effective{.memory_per_node = demand.memory_per_node, .gpus_per_node = shape_of(request).gpus_per_node};
+  if (const auto* names = request.partitions.known(); names && !names->empty()) {
+    effective.partition = join(*names, ",");
+  } else if (!target.partitions.empty()) {
+    effective.partition = target.partitions.front()->name;
+  }
+  if (request.time_limit.known()) effective.time_limit = *request.time_limit.known();
+  if (request.time_limit.absent()) effective.time_limit = default_time_in(target.partitions);
+  if (!request.nodes.unknown() && !request.tasks.unknown()) {
+    effective.nodes_min = demand.min_nodes;
+    if (!request.tasks_per_node.unknown()) {
+      effective.tasks = demand.tasks > 0 ? demand.tasks : times(demand.min_nodes, demand.least_tasks_per_node());
+    }
+  }
+  if (!request.cpus_per_task.unknown()) effective.cpus_per_task = demand.cpus_per_task;
+  if (demand.memory_per_cpu > 0) effective.memory_per_cpu = demand.memory_per_cpu;
+  return effective;
+}
+
+}  // namespace sbatchlint::cluster

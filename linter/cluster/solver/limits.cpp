@@ -1,0 +1,88 @@
+#include "linter/cluster/solver/limits.h"
+
+#include <algorithm>
+
+#include "linter/cluster/solver/options.h"
+
+namespace sbatchlint::cluster {
+namespace {
+
+struct PartitionSize {
+  Count nodes = 0;
+  Count cpus = 0;
+  std::optional<MiB> first_node_memory;
+};
+
+PartitionSize size_of(const Partition& partition, const Site& site) {
+  PartitionSize size;
+  for (const NodeGroup& group : site.cluster.node_groups) {
+    if (!is_in(group, partition, site.cluster)) continue;
+    if (size.nodes == 0) size.first_node_memory = site.fact(group.memory, group.reported, "memory");
+    const Count nodes = site.fact(group.count, group.reported, "count").value_or(unbounded);
+    size.nodes = plus(size.nodes, nodes);
+    size.cpus = plus(size.cpus, times(nodes, site.fact(group.cpus, group.reported, "cpus").value_or(unbounded)));
+  }
+  return size.nodes > 0 ? size : PartitionSize{.nodes = unbounded, .cpus = unbounded};
+}
+
+// The required nodes that are known to be in other partitions only.
+std::optional<Obstacle> hosts_outside(const Partition& partition, const Demand& demand, const Site& site) {
+  if (!demand.required_hosts) return std::nullopt;
+  HostList outside = *demand.required_hosts;
+  bool described = false;
+  for (const NodeGroup& group : site.cluster.node_groups) {
+    if (!is_in(group, partition, site.cluster)) continue;
+    const std::optional<HostList> names = hosts_in(group.names);
+    if (!names) return std::nullopt;
+    outside = outside.without(*names);
+    described = true;
+  }
+  if (!described || outside.count() == 0) return std::nullopt;
+  return {{.kind = Obstacle::Kind::node_list, .name = outside.text(), .partition = &partition}};
+}
+
+// As Slurm does, this takes --mem=0 to be the memory of the partition's first node.
+MiB least_memory_per_node(const Demand& demand, const PartitionSize& size) {
+  if (demand.memory_per_node == 0) return size.first_node_memory.value_or(0);
+  if (demand.memory_per_node) return *demand.memory_per_node;
+  const Count spread = demand.max_nodes_implied ? 1 : divide_up(demand.tasks, demand.max_nodes);
+  const Count tasks = std::max({demand.tasks_per_node, spread, Count{1}});
+  return times(demand.memory_per_cpu, std::max(times(tasks, demand.cpus_per_task), demand.min_cpus_per_node));
+}
+
+}  // namespace
+
+std::optional<Obstacle> broken_limit(const Partition& partition, const Demand& demand, std::optional<Minutes> time,
+                                     const Site& site) {
+  using enum Obstacle::Kind;
+  const auto limit = [&](std::optional<Count> value, std::string_view key) {
+    value = site.fact(value, partition.reported, key);
+    return value > 0 ? *value : unbounded;
+  };
+  const auto broken = [&](Obstacle::Kind kind, Count asked, Count available) {
+    return Obstacle{.kind = kind, .asked = asked, .available = available, .partition = &partition};
+  };
+
+  const Minutes longest = limit(partition.max_time, "max_time");
+  if (time && (time == unlimited_time ? unbounded : *time) > longest) return broken(max_time, *time, longest);
+
+  const Count most_nodes = limit(partition.max_nodes, "max_nodes");
+  const Count upper = demand.max_nodes == unbounded || demand.max_nodes_implied ? demand.min_nodes : demand.max_nodes;
+  if (upper > most_nodes) return broken(max_nodes, upper, most_nodes);
+  if (demand.min_nodes > demand.max_nodes) return broken(node_list, demand.min_nodes, demand.max_nodes);
+  const Count least_nodes = site.fact(partition.min_nodes, partition.reported, "min_nodes").value_or(0);
+  if (demand.min_nodes_stated && demand.min_nodes < least_nodes) return broken(min_nodes, demand.min_nodes, least_nodes);
+  if (demand.max_nodes_implied && demand.max_nodes > most_nodes) {
+    return broken(implied_max_nodes, demand.max_nodes, most_nodes);
+  }
+
+  const PartitionSize size = size_of(partition, site);
+  if (demand.min_nodes > size.nodes) return broken(total_nodes, demand.min_nodes, size.nodes);
+  if (demand.least_cpus() > size.cpus) return broken(total_cpus, demand.least_cpus(), size.cpus);
+  const MiB most_memory = limit(partition.settings.max_memory_per_node, "max_memory_per_node");
+  const MiB memory = least_memory_per_node(demand, size);
+  if (memory > most_memory) return broken(max_memory, memory, most_memory);
+  return hosts_outside(partition, demand, site);
+}
+
+}  // namespace sbatchlint::cluster

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <vector>
+
+#include "linter/model/placement.h"
+
+namespace sbatchlint::cluster {
+
+// What a request means at one site, before any question of fit. A site's own conventions belong in this step.
+struct Target {
+  Request request;                           // in the names of the profile; a name that does not exist is unknown
+  std::vector<const Partition*> partitions;  // in the order asked for; empty when they are unknown
+  std::vector<Misfit> unknown_names;
+};
+
+Target resolve_target(const Request& request, const Cluster& cluster);
+
+}  // namespace sbatchlint::cluster

@@ -1,0 +1,99 @@
+#include "linter/cluster/solver/verdict.h"
+
+#include <algorithm>
+
+#include "linter/cluster/solver/hardware.h"
+#include "linter/cluster/solver/limits.h"
+
+namespace sbatchlint::cluster {
+namespace {
+
+std::optional<Minutes> shortest_time(const Request& request, const Partition& first, const Site& site) {
+  if (request.time_min.unknown() || request.time_limit.unknown()) return std::nullopt;
+  if (request.time_min.known()) return *request.time_min.known();
+  if (request.time_limit.known()) return *request.time_limit.known();
+  // The first partition's default must then suit the others too.
+  return site.fact(first.default_time, first.reported, "default_time");
+}
+
+HardwareFit fit_in(const Partition& partition, const Request& request, const Demand& demand, const Site& site) {
+  // On submission --prefer stands in for --constraint, which the scheduler falls back on later.
+  const auto& tested = request.preferred_features.given() ? request.preferred_features : request.constraint;
+  const FeatureExpression none;
+  std::optional<HardwareFit> fit = fit_hardware(partition, demand, tested.known() ? *tested.known() : none, site);
+  if (request.preferred_features.given() && !fit->obstacle) {
+    const FeatureExpression* fallback = request.constraint.known();
+    merge_into(fit, fit_hardware(partition, demand, fallback ? *fallback : none, site));
+  }
+  return std::move(*fit);
+}
+
+// A job that asks for more GPUs in all than its one node has is accepted by some releases, and then waits for ever.
+bool escapes_submission_test(const Partition& partition, const Request& request, Demand demand, const Site& site) {
+  const bool one_node = std::min(demand.max_nodes, partition.max_nodes.value_or(unbounded)) == 1;
+  if (!site.behaviour.skips_job_gpus_on_one_node || !one_node) return false;
+  if (demand.cpus_per_gpu > 0) demand.min_cpus_per_node = std::max(demand.min_cpus_per_node, demand.least_cpus());
+  for (ResourceNeed& need : demand.resources) need.per_job = 0;
+  return !fit_in(partition, request, demand, site).obstacle;
+}
+
+Misfit over_limit(Obstacle obstacle, LimitEnforcement enforcement) {
+  const bool enforced = enforcement == LimitEnforcement::all || enforcement == LimitEnforcement::any;
+  return {.obstacle = std::move(obstacle),
+          .outcome = enforced ? Outcome::rejected : Outcome::never_starts,
+          .may_be_rejected = enforcement == LimitEnforcement::unknown};
+}
+
+std::optional<Misfit> array_misfit(const Request& request, const Cluster& cluster) {
+  const ArrayRange* array = request.array.known();
+  if (!array || !cluster.max_array_size || array->last_index < *cluster.max_array_size) return std::nullopt;
+  return {{.obstacle = {.kind = Obstacle::Kind::array_index,
+                        .asked = array->last_index,
+                        .available = *cluster.max_array_size - 1}}};
+}
+
+Verdict judge_release(const Request& request, Partitions partitions, const Site& site) {
+  const std::vector<GroupFit> nowhere(site.cluster.node_groups.size(), {.fit = Fit::does_not_fit});
+  if (auto misfit = array_misfit(request, site.cluster)) return {std::move(misfit), nowhere};
+
+  const Demand submitted = demand_of(request, site.behaviour);
+  const std::optional<Minutes> time = shortest_time(request, *partitions.front(), site);
+  std::optional<Misfit> limit;
+  std::optional<HardwareFit> hardware;
+  bool accepted = false;
+  for (const Partition* partition : partitions) {
+    const Demand demand = demand_in(*partition, request, submitted, site);
+    if (auto obstacle = broken_limit(*partition, demand, time, site)) {
+      limit = over_limit(std::move(*obstacle), site.cluster.limit_enforcement);
+      if (site.cluster.limit_enforcement == LimitEnforcement::all) return {std::move(limit), nowhere};
+      continue;
+    }
+    HardwareFit fit = fit_in(*partition, request, demand, site);
+    accepted |= fit.obstacle && escapes_submission_test(*partition, request, demand, site);
+    merge_into(hardware, std::move(fit));
+  }
+  if (!hardware) return {std::move(limit), nowhere};
+  if (!hardware->obstacle) return {.groups = std::move(hardware->groups)};
+  return {Misfit{.obstacle = *hardware->obstacle, .outcome = accepted ? Outcome::never_starts : Outcome::rejected},
+          std::move(hardware->groups)};
+}
+
+}  // namespace
+
+Verdict judge(const Request& request, Partitions partitions, const Cluster& cluster, bool trust_reports) {
+  std::optional<Verdict> agreed;
+  for (const Behaviour& behaviour : behaviours_of(cluster.slurm_release)) {
+    Verdict verdict = judge_release(request, partitions, {cluster, behaviour, trust_reports});
+    if (!verdict.misfit) return verdict;
+    // The older release's obstacle is kept: it is the one that no release lets through.
+    if (agreed) {
+      Misfit& misfit = *verdict.misfit;
+      misfit.may_be_rejected |= agreed->misfit->may_be_rejected || agreed->misfit->outcome != misfit.outcome;
+      if (misfit.may_be_rejected) misfit.outcome = Outcome::never_starts;
+    }
+    agreed = std::move(verdict);
+  }
+  return std::move(*agreed);
+}
+
+}  // namespace sbatchlint::cluster
