@@ -58,7 +58,8 @@ Span gpu_choice_of(const Request& request) {
     if (!ask.item->type.empty()) return ask.item->type_span.empty() ? ask.origin.span : ask.item->type_span;
   }
   if (asks.empty()) return {};
-  for (const Origin& origin : {request.required_nodes.origin(), request.constraint.origin(), request.partitions.origin()}) {
+  for (const Origin& origin :
+       {request.required_nodes.origin(), request.constraint.origin(), request.partitions.origin()}) {
     if (!origin.value_span.empty()) return origin.value_span;
   }
   return asks.front().origin.span;

@@ -19,7 +19,8 @@ FitOptions suspects_for(const Obstacle& obstacle, const Request& request) {
   FitOptions suspects;
   for (const bool on_topic : {true, false}) {
     for (const FitOption& option : fit_options()) {
-      if (option.origin_in(request) && (option.topic == topic_of(obstacle.kind)) == on_topic) suspects.push_back(&option);
+      if (option.origin_in(request) && (option.topic == topic_of(obstacle.kind)) == on_topic)
+        suspects.push_back(&option);
     }
   }
   return suspects;

@@ -10,7 +10,9 @@ namespace {
 // Further items are left out, which can only miss an obstacle.
 constexpr std::size_t most_resource_needs = 16;
 
-Count amount_of(const Value<Count>& value) { return value.known() ? std::clamp(*value.known(), Count{0}, unbounded) : 0; }
+Count amount_of(const Value<Count>& value) {
+  return value.known() ? std::clamp(*value.known(), Count{0}, unbounded) : 0;
+}
 
 void add_needs(std::vector<ResourceNeed>& needs, const Value<ResourceList>& list, Count ResourceNeed::* per) {
   if (!list.known()) return;
@@ -159,7 +161,8 @@ Count Demand::least_per_job(const ResourceNeed& need) const {
 Count Demand::least_gpus_per_node() const {
   Count gpus = 0;
   for (const ResourceNeed& need : resources) {
-    if (need.is_gpu()) gpus = need.type.empty() ? std::max(gpus, least_per_node(need)) : plus(gpus, least_per_node(need));
+    if (need.is_gpu())
+      gpus = need.type.empty() ? std::max(gpus, least_per_node(need)) : plus(gpus, least_per_node(need));
   }
   return gpus;
 }

@@ -20,9 +20,11 @@ EffectiveRequest effective_request(const Target& target, const Cluster* cluster)
   const Request& request = target.request;
   const Behaviour behaviour = behaviours_of(cluster ? cluster->slurm_release : std::nullopt).front();
   Demand demand = demand_of(request, behaviour);
-  if (!target.partitions.empty()) demand = demand_in(*target.partitions.front(), request, demand, {*cluster, behaviour});
+  if (!target.partitions.empty())
+    demand = demand_in(*target.partitions.front(), request, demand, {*cluster, behaviour});
 
-  EffectiveRequest effective{.memory_per_node = demand.memory_per_node, .gpus_per_node = shape_of(request).gpus_per_node};
+  EffectiveRequest effective{.memory_per_node = demand.memory_per_node,
+                             .gpus_per_node = shape_of(request).gpus_per_node};
   if (const auto* names = request.partitions.known(); names && !names->empty()) {
     effective.partition = join(*names, ",");
   } else if (!target.partitions.empty()) {

@@ -111,7 +111,8 @@ class NodeTest {
   }
 
   bool has_disk() {
-    return demand_.local_disk == 0 || enough(Kind::node_disk, demand_.local_disk, fact(group_.local_disk, "local_disk"));
+    return demand_.local_disk == 0 ||
+           enough(Kind::node_disk, demand_.local_disk, fact(group_.local_disk, "local_disk"));
   }
 
   static Count share(Count amount, Count each) { return each > 0 && amount != unbounded ? amount / each : unbounded; }

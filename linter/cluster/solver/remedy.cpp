@@ -74,7 +74,11 @@ struct Trial {
 class RemedySearch {
  public:
   RemedySearch(const Misfit& misfit, const Request& request, Partitions partitions, const Cluster& cluster)
-      : misfit_(misfit), request_(request), partitions_(partitions), cluster_(cluster), demand_(demand_of(request, {})) {}
+      : misfit_(misfit),
+        request_(request),
+        partitions_(partitions),
+        cluster_(cluster),
+        demand_(demand_of(request, {})) {}
 
   std::vector<Remedy> run() && {
     add_nodes();
@@ -185,10 +189,12 @@ class RemedySearch {
   bool ask_for_less(std::string_view name) {
     const Kind kind = misfit_.obstacle.kind;
     if (name == "--nodes") {
-      return kind != Kind::min_nodes && offer(trial().set_nodes(std::min(misfit_.obstacle.available, demand_.max_nodes)));
+      return kind != Kind::min_nodes &&
+             offer(trial().set_nodes(std::min(misfit_.obstacle.available, demand_.max_nodes)));
     }
     if (kind == Kind::min_nodes || kind == Kind::implied_max_nodes) return false;
-    if (const auto option = std::ranges::find(amount_options, name, &AmountOption::name); option != amount_options.end()) {
+    if (const auto option = std::ranges::find(amount_options, name, &AmountOption::name);
+        option != amount_options.end()) {
       const Count* asked = (request_.*option->member).known();
       return asked && lower(*option, *asked > 0 ? *asked : misfit_.obstacle.asked);
     }

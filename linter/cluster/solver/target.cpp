@@ -90,9 +90,8 @@ class Resolver {
     std::vector<std::string> spellings;
     for (const GpuType& card : cluster_.gpu_types) spellings.push_back(card.name);
     const std::optional<std::string> nearest = nearest_name(type, spellings);
-    return std::ranges::any_of(cluster_.gpu_types, [&](const GpuType& card) {
-      return card.name == nearest && card.reported.covers("name");
-    });
+    return std::ranges::any_of(
+        cluster_.gpu_types, [&](const GpuType& card) { return card.name == nearest && card.reported.covers("name"); });
   }
 
   void check_resources(Value<ResourceList>& list) {

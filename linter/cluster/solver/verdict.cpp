@@ -47,9 +47,9 @@ Misfit over_limit(Obstacle obstacle, LimitEnforcement enforcement) {
 std::optional<Misfit> array_misfit(const Request& request, const Cluster& cluster) {
   const ArrayRange* array = request.array.known();
   if (!array || !cluster.max_array_size || array->last_index < *cluster.max_array_size) return std::nullopt;
-  return {{.obstacle = {.kind = Obstacle::Kind::array_index,
-                        .asked = array->last_index,
-                        .available = *cluster.max_array_size - 1}}};
+  return {
+      {.obstacle = {
+           .kind = Obstacle::Kind::array_index, .asked = array->last_index, .available = *cluster.max_array_size - 1}}};
 }
 
 Verdict judge_release(const Request& request, Partitions partitions, const Site& site) {

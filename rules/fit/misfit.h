@@ -1,0 +1,36 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "linter/model/rule.h"
+
+// What the rules of this family share: each puts some kinds of Placement::misfits into words.
+namespace sbatchlint::rules::fit {
+
+using Kind = Obstacle::Kind;
+
+struct Case {
+  const Job& job;
+  const Request& request;
+  const Placement& placement;
+  const Misfit& misfit;
+  const Obstacle& obstacle;
+};
+
+std::vector<Case> cases_of(const Job& job, std::initializer_list<Kind> kinds);
+
+// A finding at the culprit that points at the rest of the clash, with the remedies as its help and fix.
+// `advice` is the help when the solver found no remedy.
+Finding& report(Findings& out, const Case& at, const std::string& message, const std::string& advice);
+
+// "partition gpu", "the default partition cpu" or "partitions a and b".
+std::string place_in_words(const Case& at);
+// "in partition gpu", or "in partition gpu with this --constraint" when other options rule some nodes out.
+std::string nodes_in_words(const Case& at);
+// What is asked and what is available, exactly where rounding would make them look alike.
+std::pair<std::string, std::string> sizes_in_words(const Obstacle& obstacle);
+
+}  // namespace sbatchlint::rules::fit

@@ -1,0 +1,117 @@
+#include "rules/fit/names.h"
+
+#include <algorithm>
+
+namespace sbatchlint::rules::fit {
+namespace {
+
+constexpr std::size_t most_names_listed = 16;
+
+Span span_of_name(const Case& at) {
+  if (!at.obstacle.name_span.empty()) return at.obstacle.name_span;
+  const Span value = at.misfit.clash.front().value_span;
+  const std::string_view text = at.job.source.text(value);
+  for (const std::string_view word : split_words(text, ",:=\"'")) {
+    if (word != at.obstacle.name) continue;
+    const std::size_t begin = value.begin + static_cast<std::size_t>(word.data() - text.data());
+    return {begin, begin + word.size()};
+  }
+  return {};
+}
+
+const RetiredName* retirement_of(const Case& at) {
+  const Kind kind = at.obstacle.kind;
+  const auto& retired = at.job.cluster->retired_names;
+  const auto found = std::ranges::find_if(retired, [&](const RetiredName& old) {
+    const bool same_kind = (old.kind == RetiredName::Kind::gpu_type && kind == Kind::unknown_gpu_type) ||
+                           (old.kind == RetiredName::Kind::partition && kind == Kind::unknown_partition) ||
+                           (old.kind == RetiredName::Kind::feature && kind == Kind::unknown_feature);
+    return same_kind && equal_ignoring_case(old.name, at.obstacle.name);
+  });
+  return found == retired.end() ? nullptr : &*found;
+}
+
+std::string choices_in_words(std::vector<std::string> names) {
+  if (names.size() > most_names_listed) {
+    const std::size_t others = names.size() - most_names_listed + 1;
+    names.resize(most_names_listed - 1);
+    names.push_back(strf("one of {} others", others));
+  }
+  return list_in_words(names, "or");
+}
+
+std::string advice_for(const Case& at, const std::vector<std::string>& names) {
+  const bool is_type = at.obstacle.kind == Kind::unknown_gpu_type;
+  if (names.empty()) return strf("leave the {} out: this cluster has none to choose from", noun_for(at.obstacle.kind));
+  if (at.obstacle.kind == Kind::unknown_resource && contains(names, "gpu")) {
+    const std::vector<std::string> types = valid_names(Kind::unknown_gpu_type, *at.job.cluster);
+    if (contains(types, to_lower(at.obstacle.name))) return strf("write gpu:{}:COUNT", to_lower(at.obstacle.name));
+  }
+  return strf("use {}{}", choices_in_words(names), is_type ? "; with no type, the job takes any card" : "");
+}
+
+}  // namespace
+
+std::string_view noun_for(Kind kind) {
+  if (kind == Kind::unknown_partition) return "partition";
+  if (kind == Kind::unknown_gpu_type) return "GPU type";
+  return kind == Kind::unknown_feature ? "feature" : "generic resource";
+}
+
+std::vector<std::string> valid_names(Kind kind, const Cluster& cluster) {
+  if (kind == Kind::unknown_resource) return cluster.gres_names;
+  std::vector<std::string> names;
+  if (kind == Kind::unknown_partition) {
+    for (const Partition& partition : cluster.partitions) add_unique(names, partition.name);
+  }
+  for (const NodeGroup& group : cluster.node_groups) {
+    if (kind == Kind::unknown_feature) {
+      for (const std::string& feature : group.features) add_unique(names, feature);
+    } else if (kind == Kind::unknown_gpu_type) {
+      for (const NodeResource& resource : group.resources) {
+        if (resource.name == "gpu" && resource.type && !resource.type->empty()) add_unique(names, *resource.type);
+      }
+    }
+  }
+  return names;
+}
+
+std::optional<std::string> in_right_case(const Case& at) {
+  for (const std::string& name : valid_names(at.obstacle.kind, *at.job.cluster)) {
+    if (name != at.obstacle.name && equal_ignoring_case(name, at.obstacle.name)) return name;
+  }
+  return std::nullopt;
+}
+
+Finding& report_name(Findings& out, const Case& at, const std::string& message, const std::string& advice,
+                     const std::optional<std::string>& replacement) {
+  Finding& finding = report(out, at, message, advice);
+  const Span name = span_of_name(at);
+  if (name.empty()) return finding;
+  finding.span = name;
+  if (replacement) {
+    finding.fixed_by(Fix::Safety::unsafe, strf("replace {} with {}", at.obstacle.name, *replacement),
+                     {{name, *replacement}});
+  }
+  return finding;
+}
+
+void report_unknown_names(const Job& job, Findings& out, Kind kind) {
+  for (const Case& at : cases_of(job, {kind})) {
+    if (in_right_case(at)) continue;
+    const std::string& name = at.obstacle.name;
+    const std::vector<std::string> names = valid_names(kind, *job.cluster);
+    const std::string site = job.cluster->name.empty() ? "this cluster" : job.cluster->name;
+    if (const RetiredName* retired = retirement_of(at)) {
+      const bool replaced = !retired->replacement.empty();
+      report_name(out, at, strf("{} no longer has the {} '{}'", site, noun_for(kind), name),
+                  replaced ? strf("use {}, which replaced it", retired->replacement) : advice_for(at, names),
+                  replaced ? std::optional(retired->replacement) : std::nullopt);
+    } else {
+      report_name(out, at, strf("{} has no {} '{}'{}", site, noun_for(kind), name, did_you_mean(name, names)),
+                  advice_for(at, names), nearest_name(name, names));
+    }
+  }
+}
+
+}  // namespace sbatchlint::rules::fit

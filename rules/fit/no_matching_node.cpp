@@ -1,0 +1,63 @@
+#include "rules/fit/misfit.h"
+
+namespace sbatchlint::rules::no_matching_node {
+namespace {
+
+using namespace fit;
+
+std::string lack_in_words(const Case& at) {
+  const Obstacle& obstacle = at.obstacle;
+  if (obstacle.kind == Kind::resource_type) return strf("no node {} has {}", nodes_in_words(at), obstacle.name);
+  if (obstacle.kind == Kind::node_layout) {
+    return strf("the job needs {} {}, but the most {} is {}", obstacle.asked, obstacle.name, nodes_in_words(at),
+                obstacle.available);
+  }
+  if (obstacle.kind == Kind::node_disk) {
+    const auto [asked, available] = sizes_in_words(obstacle);
+    return strf("the job needs {} of local disk, but a node {} has at most {}", asked, nodes_in_words(at), available);
+  }
+  if (obstacle.kind == Kind::node_list && !obstacle.name.empty()) {
+    return strf("{} does not include {}", place_in_words(at), obstacle.name);
+  }
+  if (obstacle.kind == Kind::node_list && obstacle.asked > 0) {
+    return strf("the node list names {}, but --nodes allows {}", count_of(obstacle.asked, "node"), obstacle.available);
+  }
+  std::vector<std::string> options;
+  for (const Origin& origin : at.misfit.clash) {
+    options.emplace_back(origin.span.empty() ? origin.option : at.job.source.text(origin.span));
+  }
+  return strf("no node in {} matches {}", place_in_words(at), list_in_words(options, "together with"));
+}
+
+// What the partition's nodes do offer, for a job that no other partition suits either.
+std::string advice_for(const Case& at) {
+  const Cluster& cluster = *at.job.cluster;
+  const auto index = static_cast<std::size_t>(at.obstacle.partition - cluster.partitions.data());
+  std::vector<std::string> offers;
+  for (const NodeGroup& group : cluster.node_groups) {
+    if (!contains(group.partitions, index)) continue;
+    std::vector<std::string> parts;
+    if (at.obstacle.kind == Kind::node_list && !group.names.empty()) parts.push_back(group.names);
+    for (const NodeResource& resource : group.resources) {
+      if (resource.type && !resource.type->empty()) parts.push_back(resource.name + ":" + *resource.type);
+    }
+    if (!group.features.empty()) parts.push_back(join(group.features, "&"));
+    if (!parts.empty()) add_unique(offers, join(parts, " with "));
+  }
+  if (offers.empty() || at.obstacle.kind > Kind::resource_type) return "ask for less, or leave the option out";
+  return strf("choose among the nodes of {}: {}", at.obstacle.partition->name, join(offers, "; "));
+}
+
+void check(const Job& job, Findings& out) {
+  for (const Case& at :
+       cases_of(job, {Kind::node_list, Kind::feature, Kind::resource_type, Kind::node_layout, Kind::node_disk})) {
+    report(out, at, lack_in_words(at), advice_for(at));
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "no-matching-node", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+
+}  // namespace sbatchlint::rules::no_matching_node
