@@ -6,17 +6,67 @@
 
 #include "linter/base/release.h"
 #include "linter/base/span.h"
+#include "linter/model/catalogue.h"
+#include "linter/model/target.h"
 
 namespace sbatchlint {
 
-// A command that compiles GPU code.
-struct Build {
+// What is known of the CUDA toolkit that a command uses.
+struct ToolkitChoice {
+  enum class Basis {
+    unknown,
+    site_default,  // a module with no version
+    overridable,   // the script names it, then activates an environment that may bring its own
+    named,
+  };
+
+  Basis basis = Basis::unknown;
+  std::string version;  // "12.2", or "12" for any 12.x; empty when unknown
+  Span span;            // the module or path that chooses it
+  // The rows of the catalogue that it may be, oldest first; the nearest row for a release beyond the table.
+  std::vector<const Toolkit*> candidates;
+  bool may_be_older = false;  // than any row
+};
+
+// Why a compiler will not accept its targets.
+struct BuildRefusal {
   Span span;
-  std::optional<Release> toolkit;
+  std::string message;
+  std::string help;     // empty when the cure is to name a real target
+  std::string missing;  // a target or keyword that this toolkit lacks and another has; empty for any other fault
+};
+
+// A command that compiles GPU code, by whichever route.
+struct Build {
+  enum class TargetSource { written, toolkit_default, build_host };
+  // Whether the job goes on to run what was built.
+  enum class Use {
+    never,           // it is overwritten, or is not a program and nothing runs afterwards
+    left_for_later,  // a whole program, after which the job runs nothing
+    possible,
+    certain,
+  };
+
+  Span span;
+  std::optional<Release> toolkit;  // when toolkit_choice comes down to one release
+  ToolkitChoice toolkit_choice;
+  std::optional<BuildRefusal> refusal;
+  std::optional<std::vector<Target>> images;  // sorted; nothing when they cannot be known
+  TargetSource target_source = TargetSource::written;
+  std::vector<Span> target_flags;  // the flags that chose the images
+  bool compiles_kernels = true;    // false for a step that only links, or compiles host code
+  bool always = true;
+  Use use = Use::possible;
 
   // Such as "sm_80" and "compute_80", sorted; nothing when they cannot be known.
-  std::optional<std::vector<std::string>> sass_names() const { return std::nullopt; }
-  std::optional<std::vector<std::string>> ptx_names() const { return std::nullopt; }
+  std::optional<std::vector<std::string>> sass_names() const;
+  std::optional<std::vector<std::string>> ptx_names() const;
+
+  // Whether the images are known, and one of this kind suits a card of this compute capability.
+  bool has_image_for(Release card, Target::Kind kind) const;
+  // False only when it is known that no image suits the card.
+  bool may_run_on(Release card) const;
+  Span target_span() const;  // the target flags when they stand in the command, else the first; `span` with none
 };
 
 // How a script uses CUDA.

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "linter/model/job.h"
+
+namespace sbatchlint::cuda {
+
+// A choice that may be any toolkit.
+ToolkitChoice any_toolkit(const Catalogue& catalogue);
+
+// The toolkit whose nvcc `command` gets, by the compiler's own path, PATH or the loaded modules.
+// `environment_change` is the latest command before it that may put another nvcc on PATH, or null.
+ToolkitChoice toolkit_in_force(const Job& job, const Command& command, const Command* environment_change);
+
+// conda activate and the like.
+bool may_bring_own_toolkit(const Command& command);
+
+}  // namespace sbatchlint::cuda

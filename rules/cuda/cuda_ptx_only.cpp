@@ -1,0 +1,34 @@
+#include <algorithm>
+
+#include "linter/model/rule.h"
+#include "rules/cuda/cards.h"
+
+namespace sbatchlint::rules::cuda_ptx_only {
+namespace {
+
+void check(const Job& job, Findings& out) {
+  const CudaCards cards = cuda_cards(job);
+  if (cards.empty() || job.placements.size() > 1) return;
+  for (const Build& build : job.cuda.builds) {
+    if (!build.always || build.use != Build::Use::certain || !build.compiles_kernels) continue;
+    if (build.target_source != Build::TargetSource::written || build.refusal) continue;
+    const auto needs_ptx = [&](const GpuModel* card) {
+      return build.has_image_for(*card->compute_capability, Target::Kind::ptx) &&
+             !build.has_image_for(*card->compute_capability, Target::Kind::sass);
+    };
+    // A build with no machine code at all is meant to work this way.
+    if (!std::ranges::all_of(cards, needs_ptx) || build.sass_names()->empty()) continue;
+    out.add(build.target_span(), "this program has no machine code for {}", cards_in_words(cards, "or"))
+        .labelled("builds {}", list_in_words(*build.sass_names(), "and"))
+        .also(job.placement().gpu_choice, "{}", capabilities_in_words(cards))
+        .leads_to("it will run once the driver has compiled its PTX, but without the newer card's features")
+        .advise("{}", advise_flags(job, cards, build.toolkit_choice).help);
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "cuda-ptx-only", .severity = Severity::note, .outcome = Outcome::wasteful, .check = check};
+
+}  // namespace sbatchlint::rules::cuda_ptx_only
