@@ -55,6 +55,11 @@ struct Limits {
   ReportedFacts reported;
 };
 
+constexpr std::string_view name_of(Limits::Per per) {
+  if (per == Limits::Per::job) return "job";
+  return per == Limits::Per::user ? "user" : "account";
+}
+
 struct RequiredOption {
   std::vector<std::string> options;  // any one will do; in full spelling
   std::string starts_with;           // of the value

@@ -1,0 +1,50 @@
+#include "linter/model/rule.h"
+#include "rules/site/policy.h"
+
+namespace sbatchlint::rules::missing_required_option {
+namespace {
+
+// The last one, since it overrides the others.
+const Directive* directive_for(const RequiredOption& required, const Header& header) {
+  const Directive* found = nullptr;
+  for (const Directive& directive : header.directives) {
+    if (directive.component == 0 && contains(required.options, directive.origin.option)) found = &directive;
+  }
+  return found;
+}
+
+std::string line_to_write(const RequiredOption& required, Scheduler scheduler) {
+  const std::string value = required.example.empty() ? required.starts_with + "..." : required.example;
+  return scheduler == Scheduler::lsf ? strf("#BSUB {} {}", required.options.front(), value)
+                                     : strf("#SBATCH {}={}", required.options.front(), value);
+}
+
+void check_option(const Job& job, const RequiredOption& required, Findings& out) {
+  const Directive* directive = directive_for(required, job.header);
+  if (directive && directive->value.starts_with(required.starts_with)) return;
+
+  const Span start = job.header.directives.empty() ? Span{} : job.header.directives.front().origin.span;
+  Finding& finding = directive ? out.add(directive->origin.span, "on {}, the value of {} must begin with {}",
+                                         job.cluster->name, directive->origin.option, required.starts_with)
+                               : out.add(start, "{} requires {}, which this {}job does not give", job.cluster->name,
+                                         list_in_words(required.options, "or"), required.gpu_jobs_only ? "GPU " : "");
+  finding.advise("{} {}{}{}", directive ? "write" : "add", line_to_write(required, job.cluster->scheduler),
+                 required.help.empty() ? "" : "; ", required.help);
+  if (!required.refuses) finding.with(Outcome::fails).leads_to("the job will be accepted, and then ended by the site");
+  if (required.reported.covers(directive ? "starts_with" : "option")) finding.at_most(Severity::warning);
+}
+
+void check(const Job& job, Findings& out) {
+  if (!job.cluster || job.header.scheduler != job.cluster->scheduler || !job.request().complete) return;
+  for (const RequiredOption& required : job.cluster->required_options) {
+    if (required.gpu_jobs_only && asks_for_gpus(job.request()) != true) continue;
+    if (site::holds_for(required.partitions, *job.cluster, job.placement())) check_option(job, required, out);
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "missing-required-option", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+
+}  // namespace sbatchlint::rules::missing_required_option
