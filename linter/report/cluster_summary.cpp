@@ -21,7 +21,7 @@ std::string summary_section(std::string_view title, const SummaryRow& headings, 
   for (SummaryRow& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       row[column] = printable(row[column]);
-      widths[column] = std::max(widths[column], row[column].size());
+      widths[column] = std::max(widths[column], display_width(row[column]));
     }
   }
   for (std::size_t column = 0; column < headings.size(); ++column) {
@@ -32,7 +32,8 @@ std::string summary_section(std::string_view title, const SummaryRow& headings, 
   std::string text = strf("\n{}\n", title);
   for (const SummaryRow& row : rows) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      if (widths[column] > 0) text += "  " + row[column] + std::string(widths[column] - row[column].size(), ' ');
+      if (widths[column] > 0)
+        text += "  " + row[column] + std::string(widths[column] - display_width(row[column]), ' ');
     }
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
@@ -141,19 +142,21 @@ std::string limit_section(const Cluster& cluster) {
                         .text()});
   }
   for (const RequiredOption& required : cluster.required_options) {
-    rows.push_back({"required", Remarks()
-                                    .when(true, list_in_words(required.options, "or"))
-                                    .when(!required.starts_with.empty(), "beginning with " + required.starts_with)
-                                    .when(required.gpu_jobs_only, "for GPU jobs")
-                                    .when(!required.partitions.empty(), "in " + scope_in_words(required.partitions, cluster))
-                                    .doubt(required.reported)
-                                    .text()});
+    rows.push_back(
+        {"required", Remarks()
+                         .when(true, list_in_words(required.options, "or"))
+                         .when(!required.starts_with.empty(), "beginning with " + required.starts_with)
+                         .when(required.gpu_jobs_only, "for GPU jobs")
+                         .when(!required.partitions.empty(), "in " + scope_in_words(required.partitions, cluster))
+                         .doubt(required.reported)
+                         .text()});
   }
   return summary_section("Limits", {}, rows);
 }
 
 std::string storage_section(const Cluster& cluster) {
-  constexpr std::array cleanups{"", "kept", "deleted when the job ends", "old files are deleted", "the job must clean up"};
+  constexpr std::array cleanups{"", "kept", "deleted when the job ends", "old files are deleted",
+                                "the job must clean up"};
   constexpr std::array mounts{"", "not on GPU nodes", "only on GPU nodes"};
   SummaryRows rows;
   for (const Storage& place : cluster.storage) {
@@ -211,9 +214,12 @@ std::string about_section(const Cluster& cluster) {
 
 std::string cluster_summary(const Cluster& cluster) {
   std::string scheduler = cluster.scheduler == Scheduler::lsf ? "LSF" : "Slurm";
-  if (cluster.slurm_release) scheduler += strf(" {}.{:02}", cluster.slurm_release->first, cluster.slurm_release->second);
-  const std::string facts = partition_section(cluster) + node_section(cluster) + gpu_section(cluster) + qos_section(cluster);
-  return strf("{}: {}\n", printable(cluster.name), printable(Remarks().when(true, cluster.title).when(true, scheduler).text())) +
+  if (cluster.slurm_release)
+    scheduler += strf(" {}.{:02}", cluster.slurm_release->first, cluster.slurm_release->second);
+  const std::string facts =
+      partition_section(cluster) + node_section(cluster) + gpu_section(cluster) + qos_section(cluster);
+  return strf("{}: {}\n", printable(cluster.name),
+              printable(Remarks().when(true, cluster.title).when(true, scheduler).text())) +
          (has(facts, " ?") ? "A ? marks what the profile does not say, and sbatchlint does not check.\n" : "") + facts +
          limit_section(cluster) + cuda_section(cluster.cuda) + storage_section(cluster) + advice_section(cluster) +
          about_section(cluster);

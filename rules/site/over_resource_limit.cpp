@@ -80,7 +80,8 @@ void check_component(const Cluster& cluster, const Request& request, const Place
     const bool counts_nodes = resource.cap.amount == &Limits::nodes;
     if (nodes.amount > 1 && nodes.span != total.span) finding.also(nodes.span, "over {} nodes", nodes.amount);
     if (limits->refuses == true) finding.with(Outcome::rejected);
-    if (!limits->refuses.has_value()) finding.leads_to("the job will wait for ever, unless the site refuses it outright");
+    if (!limits->refuses.has_value())
+      finding.leads_to("the job will wait for ever, unless the site refuses it outright");
     if (limits->reported.covers(resource.cap.key)) finding.at_most(Severity::warning);
     if (counts_nodes) return;  // fewer nodes lower every other total too
   }

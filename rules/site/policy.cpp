@@ -36,7 +36,8 @@ std::vector<std::string> possible_qos(const Cluster& cluster, const Request& req
   return names;
 }
 
-const Limits* tightest_limits(const Cap& cap, const Cluster& cluster, const Partition* partition, const std::string& qos) {
+const Limits* tightest_limits(const Cap& cap, const Cluster& cluster, const Partition* partition,
+                              const std::string& qos) {
   const Limits* tightest = nullptr;
   for (const Limits& limits : cluster.limits) {
     if (!(limits.*cap.amount) || !scope_covers(limits.partitions, cluster, partition)) continue;
@@ -54,7 +55,8 @@ bool holds_for(const PartitionScope& scope, const Cluster& cluster, const Placem
                      [&](const Partition* partition) { return scope_covers(scope, cluster, partition); });
 }
 
-const Limits* binding_limits(const Cap& cap, const Cluster& cluster, const Request& request, const Placement& placement) {
+const Limits* binding_limits(const Cap& cap, const Cluster& cluster, const Request& request,
+                             const Placement& placement) {
   const Limits* loosest = nullptr;
   for (const Partition* partition : possible_partitions(placement)) {
     for (const std::string& qos : possible_qos(cluster, request, partition)) {

@@ -2,6 +2,7 @@
 #include "linter/app/cli/commands.h"
 #include "linter/app/cli/console.h"
 #include "linter/base/format.h"
+#include "linter/report/cluster_summary.h"
 
 namespace sbatchlint::cli {
 
@@ -19,7 +20,7 @@ int show_cluster(const std::string& name) {
   const auto cluster = find_cluster(name);
   if (!cluster) return trouble(cluster.error().message);
   if (!*cluster) return trouble("\"none\" is not a cluster; see `sbatchlint cluster list`");
-  print((*cluster)->title + "\n");
+  print(report::cluster_summary(**cluster));
   return exit_clean;
 }
 
