@@ -6,6 +6,7 @@ sbatchlint_library(shell USES model HIDES tree_sitter_bash tree_sitter)
 sbatchlint_library(slurm USES model)
 sbatchlint_library(cuda USES model)
 sbatchlint_library(cluster USES model)
+sbatchlint_library(advise USES cluster)
 sbatchlint_library(engine USES shell slurm cuda cluster)
 sbatchlint_library(report USES model HIDES nlohmann_json::nlohmann_json)
 

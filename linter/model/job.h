@@ -30,7 +30,7 @@ struct Job {
   std::vector<Placement> placements;  // one for each of header.components
   Body body;
   CudaUse cuda;
-  Value<MiB> gpu_memory_need;  // on each GPU, from --gpu-memory or its comment
+  Value<MiB> gpu_memory_need;  // in all, from --gpu-memory or its comment
 
   // The first component, on which the script itself runs.
   const Request& request() const { return header.components.front(); }

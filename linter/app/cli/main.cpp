@@ -28,7 +28,7 @@ void add_lint_options(CLI::App& command, CheckArguments& arguments) {
   command.add_option("--fail-on", arguments.fail_on, "Exit with 1 from: error, warning (the default), note, or never")
       ->type_name("LEVEL")
       ->check(CLI::IsMember({"error", "warning", "note", "never"}).description(""));
-  command.add_option("--gpu-memory", arguments.gpu_memory, "The memory that the job needs on each GPU, such as 60G")
+  command.add_option("--gpu-memory", arguments.gpu_memory, "The GPU memory that the job needs, such as 60G")
       ->type_name("SIZE");
   command.add_flag("--only-job-scripts", arguments.only_job_scripts, "Skip named files that are not job scripts");
   command.add_option("--jobs", arguments.jobs, "How many scripts to check at once")

@@ -1,0 +1,17 @@
+# Everything that scripts/run and scripts/test need, for machines where you have no root.
+name: sbatchlint
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - nodejs
+  - cli11
+  - fmt
+  - nlohmann_json
+  - tomlplusplus
+  - catch2
+  - python >=3.9

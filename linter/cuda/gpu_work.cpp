@@ -1,0 +1,60 @@
+#include "linter/cuda/gpu_work.h"
+
+#include <algorithm>
+
+#include "linter/base/text.h"
+
+namespace sbatchlint::cuda {
+namespace {
+
+// "--Use_GPU" and "trainer.use_gpu" both give "use-gpu".
+std::string setting_name(std::string_view word) {
+  word = word.substr(word.rfind('.') + 1);
+  std::string name = to_lower(word.substr(std::min(word.find_first_not_of("-+"), word.size())));
+  std::replace(name.begin(), name.end(), '_', '-');
+  return name;
+}
+
+bool setting_picks_gpu(std::string_view name, std::string_view written_value) {
+  const std::string value = to_lower(written_value);
+  if (is_one_of(name, {"device", "devices", "accelerator", "backend", "platform", "nb", "pme", "sf", "suffix", "x"})) {
+    return value == "gpu" || value == "cuda" || value.starts_with("cuda:") || value == "nccl";
+  }
+  if (is_one_of(name, {"gpus", "num-gpus", "ngpus", "n-gpus", "ngpu"})) return parse_integer(value) > 0;
+  return is_one_of(name, {"cuda", "use-cuda", "use-gpu", "gpu", "multi-gpu"}) &&
+         !is_one_of(value, {"false", "no", "off", "0", "-1", "none"}) && !has(value, {&unknown_text, 1});
+}
+
+bool is_gpu_program(const Command& command) {
+  const std::string_view name = command.name();
+  return name.starts_with("pmemd.cuda") || is_one_of(name, {"deepspeed", "vllm", "compute-sanitizer", "nvprof"});
+}
+
+// Their arguments are text, a build's settings, or another job's request.
+bool only_mentions_gpus(std::string_view name) {
+  return is_one_of(name, {"echo",  "printf", "sbatch", "salloc", "bsub",      "sinfo",     "squeue", "module", "ml",
+                          "make",  "cmake",  "nvcc",   "nvc",    "nvc++",     "nvfortran", "pip",    "pip3",   "conda",
+                          "mamba", "spack",  "grep",   "sed",    "configure", "mkdir",     "test",   "[",      "set"});
+}
+
+}  // namespace
+
+std::optional<Span> gpu_work_in(const Command& command) {
+  if (is_gpu_program(command)) return command.words.front().span;
+  if (only_mentions_gpus(command.name())) return std::nullopt;
+  for (std::size_t i = 1; i < command.words.size(); ++i) {
+    const Word& word = command.words[i];
+    const std::string_view text = word.text;
+    if (const auto equals = text.find('='); equals != std::string_view::npos) {
+      if (setting_picks_gpu(setting_name(text.substr(0, equals)), text.substr(equals + 1))) return word.span;
+    } else if (text.starts_with('-')) {
+      const Word* next = i + 1 < command.words.size() ? &command.words[i + 1] : nullptr;
+      if (!setting_picks_gpu(setting_name(text), next ? std::string_view(next->text) : "")) continue;
+      const bool has_value = next && !next->text.starts_with('-') && next->span.begin > word.span.begin;
+      return has_value ? Span{word.span.begin, next->span.end} : word.span;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sbatchlint::cuda

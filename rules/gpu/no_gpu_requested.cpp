@@ -1,0 +1,83 @@
+#include <algorithm>
+
+#include "linter/cuda/gpu_work.h"
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::no_gpu_requested {
+namespace {
+
+bool has_gpus(const NodeGroup& group) {
+  return std::any_of(group.resources.begin(), group.resources.end(),
+                     [](const NodeResource& resource) { return resource.name == "gpu"; });
+}
+
+// Whether every node that the job can land on holds GPUs.
+bool lands_only_on_gpu_nodes(const Job& job) {
+  if (!job.cluster || job.placement().partitions.empty()) return false;
+  bool lands = false;
+  for (std::size_t i = 0; i < job.placement().groups.size(); ++i) {
+    if (job.placement().groups[i].fit == Fit::does_not_fit) continue;
+    if (!has_gpus(job.cluster->node_groups[i])) return false;
+    lands = true;
+  }
+  // A cluster that has nothing but GPU nodes leaves a CPU job no choice.
+  return lands && !std::all_of(job.cluster->node_groups.begin(), job.cluster->node_groups.end(), has_gpus);
+}
+
+// These launchers belong to machines that hand out whole nodes, GPUs included.
+bool uses_whole_node_launcher(const Command& command) {
+  return command.wrapper("jsrun") || command.wrapper("aprun") || command.wrapper("ibrun");
+}
+
+std::optional<Span> first_gpu_work(const Job& job) {
+  for (const Command& command : job.body.commands) {
+    if (!command.tested.empty() || command.in_condition) continue;
+    if (const auto work = cuda::gpu_work_in(command)) return work;
+  }
+  return std::nullopt;
+}
+
+Span choice_of_nodes(const Request& request) {
+  return request.constraint.given() ? request.constraint.span() : request.partitions.span();
+}
+
+void check(const Job& job, Findings& out) {
+  const Request& request = job.request();
+  const auto lacks_gpus = [](const Request& component) { return component.complete && asks_for_gpus(component) == false; };
+  if (job.header.directives.empty() || request.exclusive.given() ||
+      !std::all_of(job.header.components.begin(), job.header.components.end(), lacks_gpus) ||
+      std::any_of(job.body.commands.begin(), job.body.commands.end(), uses_whole_node_launcher)) {
+    return;
+  }
+  const auto work = first_gpu_work(job);
+  const Span nodes = choice_of_nodes(request);
+  const bool on_gpu_nodes = !nodes.empty() && lands_only_on_gpu_nodes(job);
+  if (!work && !on_gpu_nodes) return;
+
+  Finding& finding = on_gpu_nodes ? out.add(nodes, "the job goes to GPU nodes but asks for no GPU")
+                                  : out.add(*work, "this command needs a GPU, but the job asks for none");
+  if (work) {
+    finding.also(*work, "this needs one").leads_to("the job will see no GPU, and fail or run slowly on the CPU");
+  } else {
+    finding.with(Outcome::wasteful).leads_to("the job will see no GPU, and its cores may keep other jobs from the cards");
+  }
+  // Building on the node that will run the program is a good reason to be there.
+  if (!work && !job.cuda.builds.empty()) finding.at_most(Severity::note);
+  const bool lsf = job.header.scheduler == Scheduler::lsf;
+  const std::string_view directive = lsf ? "#BSUB -gpu num=1" : "#SBATCH --gres=gpu:1";
+  finding.advise("add `{}`{}", directive,
+                 !on_gpu_nodes ? (lsf ? ", in a queue that has GPUs" : ", in a partition that has GPUs")
+                 : work        ? ""
+                               : ", or use nodes without GPUs");
+  if (on_gpu_nodes && work) {
+    const std::size_t line_end = job.source.line_span(job.source.line_of(nodes.begin)).end;
+    finding.fixed_by(Fix::Safety::unsafe, "ask for one GPU", {{{line_end, line_end}, strf("\n{}", directive)}});
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "no-gpu-requested", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::no_gpu_requested

@@ -1,0 +1,57 @@
+#include "linter/engine/annotations.h"
+#include "linter/engine/recognise.h"
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+namespace {
+
+std::string settings_in(std::string text) {
+  std::vector<std::string> settings;
+  for (const Annotation& found : read_annotations(Source("job.sh", std::move(text)))) {
+    settings.push_back(found.key + ":" + found.value);
+  }
+  return join(settings, " ");
+}
+
+}  // namespace
+
+TEST_CASE("engine: comments are read as people type them") {
+  CHECK(settings_in("# sbatchlint: cluster=mila gpu-memory=60G\n") == "cluster:mila gpu-memory:60G");
+  CHECK(settings_in("  #Sbatchlint: Cluster = \"mila\", gpu-memory = 60 GB\r\n") == "cluster:mila gpu-memory:60GB");
+  CHECK(settings_in("#SBATCH -G 1 # sbatchlint: gpu-memory=4G measured last week") == "gpu-memory:4G");
+  CHECK(settings_in("# # sbatchlint: cluster=mila\necho '# sbatchlint: cluster=mila'").empty());
+}
+
+TEST_CASE("bad-comment") {
+  const RuleTester rule{"bad-comment"};
+  CHECK(has(rule.reports("# sbatchlint: clutser=none").message, "did you mean cluster?"));
+  rule.reports("# sbatchlint: gpu-memory=60");
+  rule.accepts("# sbatchlint: cluster=none gpu-memory=1.5G");
+}
+
+TEST_CASE("engine: job scripts are recognised by content") {
+  CHECK(is_job_script("run.gpu", "#!/bin/bash\n#SBATCH -t 5\n"));
+  CHECK(is_job_script("job", "\n#SBATCH -t 5\nhostname\n"));
+  CHECK(is_job_script("job", "\xEF\xBB\xBF#!/bin/bash\r\nset -e\r\n#sbatch -t 5\r\n"));
+  CHECK(is_job_script("fit.py", "#!/usr/bin/env python3\n#SBATCH -t 5\nimport os\n"));
+  CHECK(is_job_script("empty.sbatch", ""));
+  CHECK_FALSE(is_job_script("README.md", "#SBATCH -t 5\n"));
+  CHECK_FALSE(is_job_script("build.sh", "#!/bin/sh\n# sbatch --array=1-9 job.sh\nmake\n"));
+  CHECK_FALSE(is_job_script("writer.py", "TEMPLATE = '''#!/bin/bash\n#SBATCH -t 5\n'''\n"));
+}
+
+TEST_CASE("engine: Sagehen's batch template gets no finding") {
+  const auto findings = lint(R"(#!/bin/bash
+#SBATCH --job-name=train --partition=gpu --gres=gpu:a100:1
+#SBATCH --cpus-per-task=8 --mem=32G --time=04:00:00
+#SBATCH --output=train_%j.out --error=train_%j.err
+module load cuda
+module load miniconda3
+conda activate project
+python train.py
+)",
+                             {.cluster = "sagehen"});
+  CHECK(describe(findings) == std::string());
+}
+
+}  // namespace sbatchlint::test
