@@ -1,0 +1,53 @@
+#include "linter/cuda/read_catalogue.h"
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+namespace {
+
+std::string models_spelt(std::string_view spelling) {
+  std::vector<std::string> names;
+  for (const GpuModel* gpu : catalogue().gpus_spelt(spelling)) names.push_back(gpu->name);
+  return join(names, ", ");
+}
+
+}  // namespace
+
+TEST_CASE("cuda: GPU types are understood as sites spell them") {
+  CHECK(models_spelt("L40S") == "L40S");
+  CHECK(models_spelt("GPU_l40s") == "L40S");
+  CHECK(models_spelt("l4") == "L4");
+  CHECK(models_spelt("a10") == "A10");
+  CHECK(models_spelt("teslak80") == "Tesla K80");
+  CHECK(models_spelt("tesla_v100-sxm2-16gb") == "V100 16GB");
+  CHECK(models_spelt("a10080g") == "A100 PCIe 80GB, A100 SXM4 80GB");
+  CHECK(models_spelt("nvidia_a100-pcie-40gb") == "A100 PCIe 40GB");
+  CHECK(models_spelt("GPU_SKU:RTX_2080Ti") == "GeForce RTX 2080 Ti");
+  CHECK(models_spelt("h200") == "H200 SXM, H200 NVL, GH200 144GB");
+  CHECK(catalogue().gpus_spelt("rtx6000").size() == 5);
+  CHECK(has(models_spelt("ampere"), "A30, A10, A40"));
+  for (const char* unsure : {"", "gpu", "48gb", "a1000", "a100-64g", "t400", "big"}) CHECK(models_spelt(unsure).empty());
+}
+
+TEST_CASE("cuda: every driver name and short name finds its own row") {
+  for (const GpuModel& gpu : catalogue().gpus) {
+    INFO(gpu.name);
+    CHECK(contains(catalogue().gpus_spelt(gpu.short_name), &gpu));
+    if (!gpu.driver_name.empty()) CHECK(contains(catalogue().gpus_spelt(gpu.driver_name), &gpu));
+  }
+}
+
+TEST_CASE("cuda: a MIG slice has its own memory") {
+  for (const char* spelling : {"a100_3g.20gb", "nvidia_h100_80gb_hbm3_2g.20gb", "1g.20gb"}) {
+    const auto slices = catalogue().gpus_spelt(spelling);
+    REQUIRE_FALSE(slices.empty());
+    for (const GpuModel* slice : slices) CHECK(slice->memory == 20 * gib);
+  }
+}
+
+TEST_CASE("cuda: a fault in a table names its file and line") {
+  const auto result = cuda::read_catalogue("", "[[toolkit]]\nrelease = '12.0'\nmin_driver = '1'\nadds = 'sm80'\n");
+  REQUIRE_FALSE(result);
+  CHECK(result.error().message == "cuda.toml:4: sm80 is not the name of a target");
+}
+
+}  // namespace sbatchlint::test
