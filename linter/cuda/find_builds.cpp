@@ -144,8 +144,9 @@ CudaUse find_builds(const Job& job) {
 
   CudaUse use;
   LaterWork later;
-  for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-    if (const auto found = steps.find(&*command); found != steps.end()) {
+  for (std::size_t i = commands.size(); i-- > 0;) {
+    const Command* command = &commands[i];
+    if (const auto found = steps.find(command); found != steps.end()) {
       found->second.build.use = later.note_build(found->second);
       use.builds.push_back(std::move(found->second.build));
     } else if (command->name() != "nvcc") {

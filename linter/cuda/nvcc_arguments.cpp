@@ -100,14 +100,12 @@ class NvccReader {
 
   void read_lone_word(const Word& word, std::string_view name) {
     const std::string& text = word.text;
-    if (!word.known() && !cannot_hide_flags(text)) {
+    if (text.starts_with('@') || (!word.known() && !cannot_hide_flags(text))) {
       arguments_.complete = false;
     } else if (text.starts_with('-')) {
       read_switch(word, name);
     } else if (text.ends_with(".cu")) {
       arguments_.compiles_kernels = true;
-    } else if (text.starts_with('@')) {
-      arguments_.complete = false;
     } else if (mentions_target(text) && !cannot_hide_flags(text)) {
       refuse({word.span, strf("nvcc takes '{}' for a file name", text),
               "give each target its own -gencode arch=compute_XY,code=sm_XY, with no spaces in the value"});
@@ -120,6 +118,7 @@ class NvccReader {
       arguments_.product = product;
       arguments_.product_flag = word.span;
     }
+    if (is_one_of(name, {"-c", "--compile", "-dw", "--device-w"})) arguments_.stops_before_link = true;
     if (is_one_of(name, {"-dc", "--device-c"})) arguments_.relocatable = true;
     if (is_one_of(name, {"-dlto", "--dlink-time-opt", "-lto", "--lto"})) arguments_.dlto = word.span;
     if (is_one_of(name, {"-run", "--run"})) arguments_.runs_program = true;

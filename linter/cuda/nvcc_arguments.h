@@ -26,6 +26,7 @@ struct NvccArguments {
   std::string output = "a.out";
   std::optional<Span> dlto;
   bool relocatable = false;
+  bool stops_before_link = false;  // -c; unlike -lib and -fatbin
   bool compiles_kernels = false;
   bool runs_program = false;
   bool only_informs = false;  // --version and the like

@@ -18,6 +18,7 @@ constexpr Release first_known_to_refuse_code_with_dlto{12, 4};
 bool can_generate(Target arch, Target code) {
   if (code.kind == Kind::ptx) return code == arch;
   if (arch.scope == Scope::exact && code.scope != Scope::exact) return false;
+  if (code.scope == Scope::family && code.capability.first != arch.capability.first) return false;
   return arch.as(Kind::ptx).runs_on(code.capability);
 }
 
@@ -156,7 +157,8 @@ class NvccPlanner {
         return refuse({code_span, strf("nvcc cannot make {} code from {}", name, arch_name),
                        strf("use the arch {} for the code {}", code->as(Kind::ptx).name(), name)});
       }
-      if (code->kind == Kind::lto && arguments_.compiles_kernels && !arguments_.relocatable && !arguments_.dlto) {
+      if (code->kind == Kind::lto && arguments_.compiles_kernels && arguments_.stops_before_link &&
+          !arguments_.relocatable && !arguments_.dlto) {
         return refuse({code_span, strf("{} code must be relocatable", name), "add -rdc=true, or compile with -dc"});
       }
       if (arch->scope == Scope::family && code->scope == Scope::plain) code->scope = Scope::family;
@@ -176,9 +178,16 @@ class NvccPlanner {
     }
   }
 
+  bool asks_for_lto() const {
+    return std::ranges::any_of(steps_, [](const Step& step) { return step.code.kind == Kind::lto; });
+  }
+
   void check_link_time_optimisation() {
+    if (arguments_.product == NvccArguments::Product::ptx && asks_for_lto()) {
+      refuse({arguments_.product_flag, "-ptx cannot be used with an lto_ target", "use -arch=compute_XY"});
+    }
     if (!arguments_.dlto || (arguments_.gencodes.empty() && arguments_.codes.empty())) return;
-    if (arguments_.gencodes.empty() && toolkit_.release < first_known_to_refuse_code_with_dlto) {
+    if (arguments_.gencodes.empty() && (asks_for_lto() || toolkit_.release < first_known_to_refuse_code_with_dlto)) {
       unsure_ = true;
       return;
     }

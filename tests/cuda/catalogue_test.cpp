@@ -25,7 +25,8 @@ TEST_CASE("cuda: GPU types are understood as sites spell them") {
   CHECK(models_spelt("h200") == "H200 SXM, H200 NVL, GH200 144GB");
   CHECK(catalogue().gpus_spelt("rtx6000").size() == 5);
   CHECK(has(models_spelt("ampere"), "A30, A10, A40"));
-  for (const char* unsure : {"", "gpu", "48gb", "a1000", "a100-64g", "t400", "big"}) CHECK(models_spelt(unsure).empty());
+  for (const char* unsure : {"", "gpu", "48gb", "a1000", "a100-64g", "t400", "big"})
+    CHECK(models_spelt(unsure).empty());
 }
 
 TEST_CASE("cuda: every driver name and short name finds its own row") {

@@ -51,7 +51,8 @@ TEST_CASE("cuda-arch-mismatch: follows the rules of SASS and PTX") {
   CHECK(after_building("gpu:a100:1", "-arch=sm_89 -I$HOME/include") == "error cuda-arch-mismatch");
   CHECK(after_building("gpu:a100:1", "-arch=sm_70") == "note cuda-ptx-only");
   CHECK(after_building("gpu:a100:1", "-gencode arch=compute_70,code=sm_70") == "error cuda-arch-mismatch");
-  CHECK(after_building("gpu:b200:1", "-gencode arch=compute_90a,code=compute_90a", "none") == "error cuda-arch-mismatch");
+  CHECK(after_building("gpu:b200:1", "-gencode arch=compute_90a,code=compute_90a", "none") ==
+        "error cuda-arch-mismatch");
   CHECK(after_building("gpu:rtx6000:1", "-arch=sm_89", "none").empty());
 }
 
@@ -97,6 +98,11 @@ TEST_CASE("cuda: the toolkit in force") {
 TEST_CASE("invalid-nvcc-target: spares what some nvcc accepts") {
   const RuleTester rule{"invalid-nvcc-target"};
   rule.reports("nvcc -arch=sm_85 a.cu\n#    ^ nvcc has no target 'sm_85'\n");
+  rule.reports("nvcc -arch=compute_90 -code=sm_100f a.cu\n");
+  rule.reports("nvcc -gencode arch=compute_80,code=lto_80 -c a.cu\n");
+  rule.accepts("nvcc -gencode arch=compute_80,code=lto_80 a.cu\n");
+  rule.reports("nvcc -gencode arch=compute_80,code=lto_80 -ptx a.cu\n");
+  rule.accepts("module load cuda/13.0\nnvcc -arch=compute_89 -code=lto_89 -dc -dlto a.cu\n");
   rule.accepts("nvcc -arch=sm_20 a.cu\n");
   rule.accepts("nvcc -arch=sm_130 a.cu\n");
   rule.accepts("nvcc -Xcompiler -march=native -Dsm_80 -o sm_80 compute_pi.cu\n");
