@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "linter/model/finding.h"
 #include "linter/model/request.h"
 
 namespace sbatchlint {
@@ -13,6 +15,45 @@ struct Directive {
   Origin origin;  // origin.option is the full name, however it was abbreviated
   std::string value;
   std::size_t component = 0;
+  bool trusted = true;  // false for a malformed value, a placeholder, or text that is read otherwise than it was meant
+};
+
+// Something that the client refuses, skips or misreads. One rule reports each kind.
+struct HeaderProblem {
+  enum class Kind {
+    shebang,
+    line_ends,
+    byte_order_mark,
+    binary_file,
+    late_directive,
+    marker,
+    placeholder,
+    variable,
+    pasted_character,
+    single_dash,
+    misplaced_equals,
+    missing_value,
+    unclosed_quote,
+    stray_text,
+    unknown_option,
+    ambiguous_option,
+    plugin_option,
+    bad_value,
+    bad_gres,
+    conflict,
+    gpu_counts,
+  };
+  // Which of the releases that the cluster may run refuse the script for it.
+  enum class RefusedBy { none, older_releases, newer_releases, all };
+
+  Kind kind = Kind::bad_value;
+  Span span;
+  std::string message;
+  std::string help;
+  RefusedBy refused_by = RefusedBy::all;
+  Severity ceiling = Severity::error;  // lower for what may be deliberate, or depends on the site
+  std::vector<Label> related;
+  std::optional<Fix> fix;
 };
 
 // What the scheduler's client makes of a script.
@@ -21,6 +62,8 @@ struct Header {
   std::string interpreter;                // from the first line, looking through env: "bash", "python3"; may be empty
   std::vector<Directive> directives;      // in order, repeats included
   std::vector<Request> components = std::vector<Request>(1);  // one for each heterogeneous component
+  std::vector<HeaderProblem> problems;
+  Span first_directive;  // the marker of the first line that is meant for the scheduler
 };
 
 }  // namespace sbatchlint

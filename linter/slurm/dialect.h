@@ -1,0 +1,35 @@
+#pragma once
+
+#include "linter/base/release.h"
+
+namespace sbatchlint::slurm {
+
+// The two releases whose behaviour was observed.
+constexpr Release oldest_release{22, 5};
+constexpr Release newest_release{26, 5};
+
+// When a behaviour changed. Where the release notes are silent, it is somewhere between the observed releases.
+struct Change {
+  Release earliest{23, 2};
+  Release latest = newest_release;
+};
+
+namespace changes {
+constexpr Change undated;
+constexpr Change node_count_lists{{23, 2}, {23, 2}};
+constexpr Change tasks_per_core_checked{{23, 2}, {23, 11}};
+constexpr Change gres_slash_syntax{{23, 2}, {23, 11}};
+constexpr Change exclusive_topo{{24, 5}, {24, 5}};
+constexpr Change plain_get_user_env{{24, 11}, {25, 11}};
+}  // namespace changes
+
+// One way that sbatch may behave. A script is read in an older and a newer dialect, and only what both refuse is
+// certain to be refused.
+struct Dialect {
+  Release release = newest_release;
+  bool changes_early = false;
+
+  bool has(Change change) const { return release >= (changes_early ? change.earliest : change.latest); }
+};
+
+}  // namespace sbatchlint::slurm
