@@ -178,16 +178,17 @@ class NvccPlanner {
     }
   }
 
-  bool asks_for_lto() const {
-    return std::ranges::any_of(steps_, [](const Step& step) { return step.code.kind == Kind::lto; });
+  bool lists_lto_code() const {
+    return std::ranges::any_of(steps_,
+                               [](const Step& step) { return step.code.kind == Kind::lto && step.arch != step.code; });
   }
 
   void check_link_time_optimisation() {
-    if (arguments_.product == NvccArguments::Product::ptx && asks_for_lto()) {
+    if (arguments_.product == NvccArguments::Product::ptx && lists_lto_code()) {
       refuse({arguments_.product_flag, "-ptx cannot be used with an lto_ target", "use -arch=compute_XY"});
     }
     if (!arguments_.dlto || (arguments_.gencodes.empty() && arguments_.codes.empty())) return;
-    if (arguments_.gencodes.empty() && (asks_for_lto() || toolkit_.release < first_known_to_refuse_code_with_dlto)) {
+    if (arguments_.gencodes.empty() && (lists_lto_code() || toolkit_.release < first_known_to_refuse_code_with_dlto)) {
       unsure_ = true;
       return;
     }

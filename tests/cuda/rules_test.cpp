@@ -103,6 +103,7 @@ TEST_CASE("invalid-nvcc-target: spares what some nvcc accepts") {
   rule.accepts("nvcc -gencode arch=compute_80,code=lto_80 a.cu\n");
   rule.reports("nvcc -gencode arch=compute_80,code=lto_80 -ptx a.cu\n");
   rule.accepts("module load cuda/13.0\nnvcc -arch=compute_89 -code=lto_89 -dc -dlto a.cu\n");
+  rule.accepts("nvcc -arch=lto_89 -ptx a.cu\n");
   rule.accepts("nvcc -arch=sm_20 a.cu\n");
   rule.accepts("nvcc -arch=sm_130 a.cu\n");
   rule.accepts("nvcc -Xcompiler -march=native -Dsm_80 -o sm_80 compute_pi.cu\n");
