@@ -1,0 +1,206 @@
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+namespace {
+
+constexpr std::string_view fit_hardware = R"(
+max_array_size = 1001
+gres_names = ["gpu"]
+default_memory_per_cpu = "2000M"
+[partition.cpu]
+default = true
+max_time = "7-00:00:00"
+default_time = "01:00:00"
+[partition.debug]
+max_time = "00:30:00"
+max_nodes = 1
+[partition.capped]
+max_memory_per_cpu = "4000M"
+[partition.gpu]
+max_time = "2-00:00:00"
+[partition.nvlink]
+min_nodes = 2
+[[nodes]]
+names = "c[00001-10000]"
+partitions = ["cpu", "debug", "capped"]
+cpus = 64
+threads_per_core = 2
+memory = "250G"
+features = ["amd"]
+[[nodes]]
+names = "g[1-4]"
+partitions = ["gpu"]
+cpus = 64
+memory = "500G"
+gres = "gpu:a100:4"
+features = ["amd", "40g"]
+[[nodes]]
+names = "g5"
+partitions = ["gpu"]
+cpus = 32
+memory = "250G"
+gres = "gpu:l40s:2"
+features = ["intel"]
+reported = ["memory"]
+[[nodes]]
+names = "x[1-2]"
+partitions = ["nvlink"]
+cpus = 64
+memory = "1000G"
+gres = "gpu:a100:4"
+features = ["amd", "80g"]
+)";
+
+Setup fit_site(std::string_view settings = "slurm_version = '26.05'\nenforce_partition_limits = 'all'") {
+  return {.cluster = strf("format = 1\nname = 'campus'\n{}{}", settings, fit_hardware)};
+}
+
+std::string fit_script(std::string_view options) {
+  std::string script = "#!/bin/bash\n";
+  for (const std::string_view option : split_words(options)) script += strf("#SBATCH {}\n", option);
+  return script + "hostname\n";
+}
+
+Placement placed(std::string_view options, const Setup& setup = fit_site()) {
+  return analyse(fit_script(options), setup).placement();
+}
+
+std::optional<Outcome> fate_of(std::string_view options, const Setup& setup = fit_site()) {
+  const Placement placement = placed(options, setup);
+  return placement.misfits.empty() ? std::nullopt : std::optional(placement.misfits.front().outcome);
+}
+
+std::string cards_of(std::string_view options, const Setup& setup = fit_site()) {
+  std::vector<std::string> names;
+  for (const GpuType& card : placed(options, setup).gpus) names.push_back(card.name);
+  return join(names, " ");
+}
+
+}  // namespace
+
+TEST_CASE("fit accepts requests at the limits") {
+  for (const char* options :
+       {"-N10000", "-N20000 -n2", "-c64", "-c32 --hint=nomultithread", "--mem=250G", "--mem=0", "-t7-0", "-a0-1000",
+        "-pdebug,cpu", "-pgpu -N4 --gres=gpu:4", "-pgpu --gpus=18", "-pcpu,gpu -N1 --gres=gpu:1", "-pgpu -Camd|80g",
+        "-pgpu -N2 -C[amd*1&intel*1]", "-pgpu -N2 -wg[1-3]", "-n200 -N1 -O", "-t9-0 --time-min=60",
+        "--gres=gpu:nothing:0"}) {
+    INFO(options);
+    CHECK_FALSE(fate_of(options));
+  }
+}
+
+TEST_CASE("fit gives each mistake one finding, from its own rule") {
+  const std::pair<const char*, const char*> cases[] = {
+      {"-pgpus --gres=gpu:1", "unknown-partition"},
+      {"-pGPU", "wrong-letter-case"},
+      {"-pgpu --gres=gpu:h100:9", "unknown-gpu-type"},
+      {"-pgpu --gres=a100:1", "unknown-gres"},
+      {"-Camd|arm", "unknown-feature"},
+      {"-xc1", "unknown-node"},
+      {"-a1001", "array-index-too-large"},
+      {"-t0", "time-over-limit"},
+      {"-pcpu,debug", "time-over-limit"},
+      {"-N10001", "node-count-out-of-range"},
+      {"-pdebug -N1-2", "node-count-out-of-range"},
+      {"-pgpu -N5 --gres=gpu:3", "node-count-out-of-range"},
+      {"--gres=gpu:1 --mem=400G", "gpus-not-in-partition"},
+      {"-pgpu --gpus=19", "too-many-gpus"},
+      {"-pgpu -N1 -n5 --gpus-per-task=1", "too-many-gpus"},
+      {"-c33 --hint=nomultithread", "too-many-cpus"},
+      {"-pcapped -c40 --mem-per-cpu=5000", "too-many-cpus"},
+      {"-pgpu --gres=gpu:4 --mem-per-gpu=126G", "too-much-memory"},
+      {"--exclusive --mem-per-cpu=8G", "too-much-memory"},
+      {"-pgpu --gres=gpu:a100:1 -Cintel", "no-matching-node"},
+      {"-wg1", "no-matching-node"},
+  };
+  for (const auto& [options, rule] : cases) {
+    INFO(options);
+    CHECK(placed(options).misfits.size() == 1);
+    RuleTester(rule, fit_site()).reports(fit_script(options));
+  }
+}
+
+TEST_CASE("fit names only the directives that clash") {
+  const Placement placement = placed("-pgpu -t60 -N1 -c8 --gres=gpu:l40s:1 -C40g --mem=8G");
+  REQUIRE(placement.misfits.size() == 1);
+  const std::vector<Origin>& clash = placement.misfits.front().clash;
+  REQUIRE(clash.size() == 2);
+  CHECK(clash[0].option == "--gres");
+  CHECK(clash[1].option == "--constraint");
+  CHECK(placed("-t8-0 --mem=2T").misfits.size() == 2);
+}
+
+TEST_CASE("fit offers the nearest request that fits") {
+  const auto help = [](const char* rule, const char* options) {
+    return RuleTester(rule, fit_site()).reports(fit_script(options)).help;
+  };
+  CHECK(help("too-many-gpus", "-pgpu -N1 --gres=gpu:8") == "use --nodes=2 --gres=gpu:4, or --gres=gpu:4");
+  CHECK(help("no-matching-node", "-pgpu -N2 --gres=gpu:1 -C80g") == "use --partition=nvlink");
+  CHECK(help("too-much-memory", "-c64 --mem-per-cpu=8G") == "use --mem-per-cpu=3G");
+  RuleTester("gpus-not-in-partition", fit_site())
+      .fixes("#SBATCH --gres=gpu:1\n", "#SBATCH --partition=gpu\n#SBATCH --gres=gpu:1\n");
+  RuleTester("wrong-letter-case", fit_site()).fixes("#SBATCH -p debug,CPU\n", "#SBATCH -p debug,cpu\n");
+}
+
+TEST_CASE("fit tells a refused job from one that never starts") {
+  CHECK(fate_of("-t8-0") == Outcome::rejected);
+  CHECK(fate_of("-t8-0", fit_site("enforce_partition_limits = 'no'")) == Outcome::never_starts);
+  CHECK(fate_of("-pcpu,debug -t60") == Outcome::rejected);
+  CHECK_FALSE(fate_of("-pcpu,debug -t60", fit_site("enforce_partition_limits = 'any'")));
+}
+
+TEST_CASE("fit follows the release, and with none reports only what no release runs") {
+  const Setup old = fit_site("slurm_version = '22.05'\nenforce_partition_limits = 'all'");
+  const Setup any = fit_site("enforce_partition_limits = 'all'");
+  for (const char* options : {"-pdebug -n2", "-pnvlink"}) {
+    INFO(options);
+    CHECK(fate_of(options) == Outcome::rejected);
+    CHECK_FALSE(fate_of(options, old));
+    CHECK_FALSE(fate_of(options, any));
+  }
+  CHECK(fate_of("-pgpu -N1 --gpus=5") == Outcome::never_starts);
+  CHECK(fate_of("-pgpu -N1 --gpus=5", old) == Outcome::rejected);
+  CHECK(fate_of("-pgpu -N1 --gpus=5", any) == Outcome::never_starts);
+}
+
+TEST_CASE("fit is silent about what is unknown, and warns about what is reported") {
+  const Setup sagehen{.cluster = "sagehen"};
+  for (const char* options : {"-pgpu --gres=gpu:a100:4", "-pshort -t9-0", "-pshort -N50", "-pgpu -CGPU_a100"}) {
+    INFO(options);
+    CHECK_FALSE(fate_of(options, sagehen));
+  }
+  CHECK(fate_of("-pgpu -N3 --gres=gpu:rtxpro6000:1", sagehen) == Outcome::rejected);
+  const RuleTester memory("too-much-memory", fit_site());
+  CHECK(memory.reports(fit_script("-pgpu -Cintel --mem=300G")).severity == Severity::warning);
+  CHECK(memory.reports(fit_script("-pgpu -Camd --mem=600G")).severity == Severity::error);
+}
+
+TEST_CASE("fit finds the cards that a job may land on") {
+  CHECK(cards_of("-pgpu --gres=gpu:1") == "a100 l40s");
+  CHECK(cards_of("-pgpu --gres=gpu:3") == "a100");
+  CHECK(cards_of("-pgpu -N1 --gpus=3") == "a100");
+  CHECK(cards_of("-pgpu --gres=gpu:1 -wg5") == "l40s");
+  CHECK(cards_of("-pgpu").empty());
+  CHECK(cards_of("-pgpu --gres=gpu:1 -CGPU_l40s", {.cluster = "sagehen"}) == "l40s");
+  CHECK(cards_of("-pgpu --gres=gpu:1 -CGPU_a100", {.cluster = "sagehen"}).empty());
+  CHECK(cards_of("--gres=gpu:l40s:1", {}) == "l40s");
+}
+
+TEST_CASE("fit fills in the cluster's defaults") {
+  const EffectiveRequest bare = placed("-Jx").effective;
+  CHECK(bare.partition == "cpu");
+  CHECK(bare.time_limit == 60);
+  CHECK(bare.memory_per_cpu == 2000);
+  const EffectiveRequest raised = placed("-pcapped --mem-per-cpu=8000").effective;
+  CHECK(raised.cpus_per_task == 2);
+  CHECK(raised.memory_per_cpu == 4000);
+}
+
+TEST_CASE("fit judges each component of a heterogeneous job") {
+  const Job job = analyse(fit_script("-pgpu --gres=gpu:1 hetjob --gres=gpu:1"), fit_site());
+  REQUIRE(job.placements.size() == 2);
+  CHECK(job.placements[0].misfits.empty());
+  CHECK(job.placements[1].misfits.size() == 1);
+}
+
+}  // namespace sbatchlint::test
