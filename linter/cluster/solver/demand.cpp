@@ -121,7 +121,7 @@ void fill_default_memory(Demand& demand, const Partition& partition, const Site&
 }
 
 // Slurm does not refuse more memory than MaxMemPerCPU allows: it adds CPUs until the limit holds.
-void add_cpus_for_memory(Demand& demand, MiB limit) {
+void add_cpus_for_memory(Demand& demand, MiB limit, const Behaviour& behaviour) {
   if (demand.memory_per_cpu > limit) {
     const Count factor = divide_up(demand.memory_per_cpu, limit);
     demand.cpus_per_task = times(demand.cpus_per_task, factor);
@@ -134,6 +134,8 @@ void add_cpus_for_memory(Demand& demand, MiB limit) {
   demand.min_cpus_per_node = cpus;
   if (demand.tasks_per_node > 0) {
     demand.cpus_per_task = divide_up(cpus, demand.tasks_per_node);
+  } else if (!behaviour.rounds_added_cpus) {
+    return;
   } else if (demand.tasks > 0) {
     demand.cpus_per_task = divide_up(times(cpus, demand.min_nodes), demand.tasks);
     demand.min_cpus_per_node = times(demand.cpus_per_task, demand.tasks) / demand.min_nodes;
@@ -205,7 +207,7 @@ Demand demand_of(const Request& request, const Behaviour& behaviour) {
   count_nodes(demand, request, behaviour);
   count_tasks(demand, request);
   apply_gpu_ratios(demand, request);
-  if (behaviour.tasks_imply_max_nodes && request.nodes.absent() && demand.max_nodes == unbounded && demand.tasks > 0) {
+  if (request.nodes.absent() && demand.max_nodes == unbounded && demand.tasks > 0) {
     demand.max_nodes = std::max(demand.tasks, demand.min_nodes);
     demand.max_nodes_implied = true;
   }
@@ -218,6 +220,7 @@ Demand demand_in(const Partition& partition, const Request& request, Demand dema
   };
   if (!demand.min_nodes_stated) {
     demand.min_nodes = std::max(demand.min_nodes, fact(partition.min_nodes, "min_nodes").value_or(1));
+    if (demand.max_nodes_implied) demand.max_nodes = std::max(demand.max_nodes, demand.min_nodes);
   }
   if (request.memory_per_node.absent() && request.memory_per_cpu.absent() && request.memory_per_gpu.absent()) {
     fill_default_memory(demand, partition, site);
@@ -226,7 +229,7 @@ Demand demand_in(const Partition& partition, const Request& request, Demand dema
     demand.cpus_per_gpu = fact(partition.settings.default_cpus_per_gpu, "default_cpus_per_gpu").value_or(0);
   }
   if (const auto limit = fact(partition.settings.max_memory_per_cpu, "max_memory_per_cpu"); limit > 0) {
-    add_cpus_for_memory(demand, *limit);
+    add_cpus_for_memory(demand, *limit, site.behaviour);
   }
   return demand;
 }

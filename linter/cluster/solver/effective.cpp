@@ -1,6 +1,6 @@
 #include "linter/cluster/solver/effective.h"
 
-#include <algorithm>
+
 
 #include "linter/base/text.h"
 #include "linter/cluster/solver/demand.h"
@@ -8,10 +8,11 @@
 namespace sbatchlint::cluster {
 namespace {
 
+// Of a list of partitions, the first gives the default time, and the last every other default.
 std::optional<Minutes> default_time_in(const std::vector<const Partition*>& partitions) {
   if (partitions.empty()) return std::nullopt;
   if (partitions.front()->default_time) return partitions.front()->default_time;
-  return std::ranges::min(partitions, {}, &Partition::name)->max_time;
+  return partitions.back()->max_time;
 }
 
 }  // namespace
@@ -21,7 +22,7 @@ EffectiveRequest effective_request(const Target& target, const Cluster* cluster)
   const Behaviour behaviour = behaviours_of(cluster ? cluster->slurm_release : std::nullopt).front();
   Demand demand = demand_of(request, behaviour);
   if (!target.partitions.empty())
-    demand = demand_in(*target.partitions.front(), request, demand, {*cluster, behaviour});
+    demand = demand_in(*target.partitions.back(), request, demand, {*cluster, behaviour});
 
   EffectiveRequest effective{.memory_per_node = demand.memory_per_node,
                              .gpus_per_node = shape_of(request).gpus_per_node};

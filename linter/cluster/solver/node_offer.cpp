@@ -31,7 +31,7 @@ class NodeTest {
   }
 
   Count supply_of(const ResourceNeed& need) {
-    if (!site_.trusts(group_.reported, "gres")) return unbounded;
+    if (!site_.trusts(group_.reported, "gres")) return fact(std::nullopt, "gres");
     Count supply = 0;
     for (const NodeResource& resource : group_.resources) {
       if (!may_serve(resource, need)) continue;
@@ -75,10 +75,19 @@ class NodeTest {
     return threads;
   }
 
+  // A job that has a node to itself gets every card of the kind that it asks for.
+  Count least_gpus() const {
+    Count gpus = demand_.least_gpus_per_node();
+    for (std::size_t index = 0; demand_.whole_nodes && !offer_.assumed && index < offer_.resources.size(); ++index) {
+      if (demand_.resources[index].is_gpu()) gpus = std::max(gpus, offer_.resources[index]);
+    }
+    return gpus;
+  }
+
   Count least_cpus() const {
     const Count tasks = demand_.overcommit ? 1 : demand_.least_tasks_per_node();
     return std::max({times(tasks, demand_.cpus_per_task), demand_.min_cpus_per_node,
-                     times(demand_.cpus_per_gpu, demand_.least_gpus_per_node())});
+                     times(demand_.cpus_per_gpu, least_gpus())});
   }
 
   bool has_cpus() {
@@ -105,7 +114,7 @@ class NodeTest {
 
   bool has_memory() {
     const MiB asked = std::max({demand_.memory_per_node.value_or(0), times(demand_.memory_per_cpu, charged_cpus()),
-                                times(demand_.memory_per_gpu, demand_.least_gpus_per_node())});
+                                times(demand_.memory_per_gpu, least_gpus())});
     if (asked > 0) memory_ = fact(group_.memory, "memory");
     return enough(Kind::node_memory, asked, memory_);
   }

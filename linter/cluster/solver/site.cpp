@@ -14,7 +14,8 @@ Behaviour behaviour_of(Release release) {
   const bool newest = release >= newest_release;
   return {.picks_from_node_list = release >= node_list_release,
           .assumes_one_node = newest,
-          .tasks_imply_max_nodes = newest,
+          .limits_implied_nodes = newest,
+.rounds_added_cpus = newest,
           .skips_job_gpus_on_one_node = newest,
           .charges_whole_cores = release < node_list_release};
 }

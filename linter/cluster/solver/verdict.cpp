@@ -16,6 +16,14 @@ std::optional<Minutes> shortest_time(const Request& request, const Partition& fi
   return site.fact(first.default_time, first.reported, "default_time");
 }
 
+// With no --nodes, a job takes the lowest minimum among its partitions, and the others then hold it to theirs.
+Demand submitted_demand(const Request& request, Partitions partitions, const Site& site) {
+  Demand demand = demand_of(request, site.behaviour);
+  if (demand.min_nodes_stated || request.nodes.given() || partitions.size() == 1) return demand;
+  demand.min_nodes_stated = std::ranges::any_of(partitions, [](const Partition* one) { return one->min_nodes <= 1; });
+  return demand;
+}
+
 HardwareFit fit_in(const Partition& partition, const Request& request, const Demand& demand, const Site& site) {
   // On submission --prefer stands in for --constraint, which the scheduler falls back on later.
   const auto& tested = request.preferred_features.given() ? request.preferred_features : request.constraint;
@@ -31,7 +39,7 @@ HardwareFit fit_in(const Partition& partition, const Request& request, const Dem
 // A job that asks for more GPUs in all than its one node has is accepted by some releases, and then waits for ever.
 bool escapes_submission_test(const Partition& partition, const Request& request, Demand demand, const Site& site) {
   const bool one_node = std::min(demand.max_nodes, partition.max_nodes.value_or(unbounded)) == 1;
-  if (!site.behaviour.skips_job_gpus_on_one_node || !one_node) return false;
+  if (!site.behaviour.skips_job_gpus_on_one_node || !one_node || demand.required_hosts) return false;
   if (demand.cpus_per_gpu > 0) demand.min_cpus_per_node = std::max(demand.min_cpus_per_node, demand.least_cpus());
   for (ResourceNeed& need : demand.resources) need.per_job = 0;
   return !fit_in(partition, request, demand, site).obstacle;
@@ -56,7 +64,7 @@ Verdict judge_release(const Request& request, Partitions partitions, const Site&
   const std::vector<GroupFit> nowhere(site.cluster.node_groups.size(), {.fit = Fit::does_not_fit});
   if (auto misfit = array_misfit(request, site.cluster)) return {std::move(misfit), nowhere};
 
-  const Demand submitted = demand_of(request, site.behaviour);
+  const Demand submitted = submitted_demand(request, partitions, site);
   const std::optional<Minutes> time = shortest_time(request, *partitions.front(), site);
   std::optional<Misfit> limit;
   std::optional<HardwareFit> hardware;
