@@ -13,15 +13,13 @@ namespace {
 constexpr std::size_t most_components = 128;
 
 Placement place_anywhere(const Request& request, const Catalogue& catalogue) {
-  return {.effective = effective_request({.request = request}, nullptr),
-          .gpus = cards_spelt(request, catalogue),
+  return {.gpus = cards_spelt(request, catalogue),
           .gpu_choice = gpu_choice_of(request)};
 }
 
 Placement place_on(const Cluster& cluster, const Request& request) {
   Target target = resolve_target(request, cluster);
-  Placement placement{.effective = effective_request(target, &cluster),
-                      .gpu_choice = gpu_choice_of(request),
+  Placement placement{.gpu_choice = gpu_choice_of(request),
                       .partitions = target.partitions,
                       .groups = std::vector<GroupFit>(cluster.node_groups.size()),
                       .misfits = std::move(target.unknown_names)};
@@ -40,12 +38,15 @@ Placement place_on(const Cluster& cluster, const Request& request) {
 }  // namespace
 
 std::vector<Placement> place(const Header& header, const Cluster* cluster, const Catalogue& catalogue) {
-  const bool judged = cluster && header.scheduler == Scheduler::slurm && cluster->scheduler == Scheduler::slurm &&
+  const bool on_slurm = cluster && cluster->scheduler == Scheduler::slurm && header.scheduler != Scheduler::lsf;
+  // A script with no directives may be meant for a command line that says the rest.
+  const bool judged = on_slurm && header.scheduler == Scheduler::slurm &&
                       header.components.size() <= most_components;
   std::vector<Placement> placements;
   placements.reserve(header.components.size());
   for (const Request& request : header.components) {
     placements.push_back(judged ? place_on(*cluster, request) : place_anywhere(request, catalogue));
+    placements.back().effective = effective_request(request, on_slurm ? cluster : nullptr);
     if (cluster) placements.back().groups.resize(cluster->node_groups.size());
   }
   return placements;

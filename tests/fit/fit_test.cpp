@@ -82,7 +82,7 @@ TEST_CASE("fit accepts requests at the limits") {
   for (const char* options :
        {"-N10000", "-N20000 -n2", "-c64", "-c32 --hint=nomultithread", "--mem=250G", "--mem=0", "-t7-0", "-a0-1000",
         "-pdebug,cpu", "-pgpu -N4 --gres=gpu:4", "-pgpu --gpus=18", "-pcpu,gpu -N1 --gres=gpu:1", "-pgpu -Camd|80g",
-        "-pgpu -N2 -C[amd*1&intel*1]", "-pgpu -N2 -wg[1-3]", "-n200 -N1 -O", "-t9-0 --time-min=60",
+        "-pgpu -N2 -C[amd*1&intel*1]", "-pgpu -N2 -wg[1-3]", "-n200 -N1 -O", "-t7-0 --time-min=60",
         "--gres=gpu:nothing:0"}) {
     INFO(options);
     CHECK_FALSE(fate_of(options));
@@ -94,7 +94,7 @@ TEST_CASE("fit gives each mistake one finding, from its own rule") {
       {"-pgpus --gres=gpu:1", "unknown-partition"},
       {"-pGPU", "wrong-letter-case"},
       {"-pgpu --gres=gpu:h100:9", "unknown-gpu-type"},
-      {"-pgpu --gres=a100:1", "unknown-gres"},
+      {"-pgpu --gres=fpga:1", "unknown-gres"},
       {"-Camd|arm", "unknown-feature"},
       {"-xc1", "unknown-node"},
       {"-a1001", "array-index-too-large"},
@@ -145,6 +145,8 @@ TEST_CASE("fit offers the nearest request that fits") {
 TEST_CASE("fit tells a refused job from one that never starts") {
   CHECK(fate_of("-t8-0") == Outcome::rejected);
   CHECK(fate_of("-t8-0", fit_site("enforce_partition_limits = 'no'")) == Outcome::never_starts);
+  CHECK(fate_of("-t8-0 --time-min=60") == Outcome::rejected);
+  CHECK_FALSE(fate_of("-t8-0 --time-min=60", fit_site("enforce_partition_limits = 'no'")));
   CHECK(fate_of("-pcpu,debug -t60") == Outcome::rejected);
   CHECK_FALSE(fate_of("-pcpu,debug -t60", fit_site("enforce_partition_limits = 'any'")));
 }

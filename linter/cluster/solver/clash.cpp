@@ -29,14 +29,19 @@ FitOptions suspects_for(const Obstacle& obstacle, const Request& request) {
 // Relaxes each option in turn, and leaves it relaxed when the same obstacle stands without it.
 FitOptions narrow_to_clash(Misfit& misfit, Request request, Partitions partitions, const Cluster& cluster) {
   const FitOptions suspects = suspects_for(misfit.obstacle, request);
+  const auto obstacle_in = [&](const Request& tried, bool trust_reports) -> std::optional<Obstacle> {
+    const std::optional<Misfit> found = judge(tried, partitions, cluster, trust_reports).misfit;
+    const bool same = found && found->obstacle.kind == misfit.obstacle.kind && found->obstacle.asked == misfit.obstacle.asked;
+    return same ? std::optional(found->obstacle) : std::nullopt;
+  };
+  // An obstacle that first-hand facts prove is narrowed on those alone.
+  const bool needs_reports = !obstacle_in(request, false);
   FitOptions clash;
   for (const FitOption* option : std::views::reverse(suspects)) {
     Request relaxed = request;
     option->relax(relaxed);
-    const std::optional<Misfit> remaining = judge(relaxed, partitions, cluster).misfit;
-    if (remaining && remaining->obstacle.kind == misfit.obstacle.kind &&
-        remaining->obstacle.asked == misfit.obstacle.asked) {
-      misfit.obstacle = remaining->obstacle;
+    if (std::optional<Obstacle> remaining = obstacle_in(relaxed, needs_reports)) {
+      misfit.obstacle = std::move(*remaining);
       request = std::move(relaxed);
     } else {
       clash.insert(clash.begin(), option);

@@ -4,6 +4,7 @@
 
 #include "linter/base/text.h"
 #include "linter/cluster/solver/demand.h"
+#include "linter/cluster/solver/target.h"
 
 namespace sbatchlint::cluster {
 namespace {
@@ -17,7 +18,9 @@ std::optional<Minutes> default_time_in(const std::vector<const Partition*>& part
 
 }  // namespace
 
-EffectiveRequest effective_request(const Target& target, const Cluster* cluster) {
+EffectiveRequest effective_request(Request as_read, const Cluster* cluster) {
+  as_read.complete = true;
+  const Target target = cluster ? resolve_target(as_read, *cluster) : Target{.request = std::move(as_read)};
   const Request& request = target.request;
   const Behaviour behaviour = behaviours_of(cluster ? cluster->slurm_release : std::nullopt).front();
   Demand demand = demand_of(request, behaviour);

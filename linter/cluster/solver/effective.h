@@ -1,10 +1,10 @@
 #pragma once
 
-#include "linter/cluster/solver/target.h"
+#include "linter/model/placement.h"
 
 namespace sbatchlint::cluster {
 
-// `cluster` may be null.
-EffectiveRequest effective_request(const Target& target, const Cluster* cluster);
+// What the scheduler makes of the header as it stands, whatever its author meant. `cluster` may be null.
+EffectiveRequest effective_request(Request as_read, const Cluster* cluster);
 
 }  // namespace sbatchlint::cluster

@@ -8,10 +8,16 @@
 namespace sbatchlint::cluster {
 namespace {
 
+bool enforces_limits(const Cluster& cluster) {
+  return cluster.limit_enforcement == LimitEnforcement::all || cluster.limit_enforcement == LimitEnforcement::any;
+}
+
+// The scheduler can shorten a job to its --time-min, but a site that enforces limits refuses it before that.
 std::optional<Minutes> shortest_time(const Request& request, const Partition& first, const Site& site) {
   if (request.time_min.unknown() || request.time_limit.unknown()) return std::nullopt;
-  if (request.time_min.known()) return *request.time_min.known();
+  if (request.time_min.known() && !enforces_limits(site.cluster)) return *request.time_min.known();
   if (request.time_limit.known()) return *request.time_limit.known();
+  if (request.time_min.known()) return *request.time_min.known();
   // The first partition's default must then suit the others too.
   return site.fact(first.default_time, first.reported, "default_time");
 }
@@ -45,11 +51,10 @@ bool escapes_submission_test(const Partition& partition, const Request& request,
   return !fit_in(partition, request, demand, site).obstacle;
 }
 
-Misfit over_limit(Obstacle obstacle, LimitEnforcement enforcement) {
-  const bool enforced = enforcement == LimitEnforcement::all || enforcement == LimitEnforcement::any;
+Misfit over_limit(Obstacle obstacle, const Cluster& cluster) {
   return {.obstacle = std::move(obstacle),
-          .outcome = enforced ? Outcome::rejected : Outcome::never_starts,
-          .may_be_rejected = enforcement == LimitEnforcement::unknown};
+          .outcome = enforces_limits(cluster) ? Outcome::rejected : Outcome::never_starts,
+          .may_be_rejected = cluster.limit_enforcement == LimitEnforcement::unknown};
 }
 
 std::optional<Misfit> array_misfit(const Request& request, const Cluster& cluster) {
@@ -72,7 +77,7 @@ Verdict judge_release(const Request& request, Partitions partitions, const Site&
   for (const Partition* partition : partitions) {
     const Demand demand = demand_in(*partition, request, submitted, site);
     if (auto obstacle = broken_limit(*partition, demand, time, site)) {
-      limit = over_limit(std::move(*obstacle), site.cluster.limit_enforcement);
+      limit = over_limit(std::move(*obstacle), site.cluster);
       if (site.cluster.limit_enforcement == LimitEnforcement::all) return {std::move(limit), nowhere};
       continue;
     }
