@@ -13,8 +13,7 @@ namespace {
 constexpr std::size_t most_components = 128;
 
 Placement place_anywhere(const Request& request, const Catalogue& catalogue) {
-  return {.gpus = cards_spelt(request, catalogue),
-          .gpu_choice = gpu_choice_of(request)};
+  return {.gpus = cards_spelt(request, catalogue), .gpu_choice = gpu_choice_of(request)};
 }
 
 Placement place_on(const Cluster& cluster, const Request& request) {
@@ -40,8 +39,7 @@ Placement place_on(const Cluster& cluster, const Request& request) {
 std::vector<Placement> place(const Header& header, const Cluster* cluster, const Catalogue& catalogue) {
   const bool on_slurm = cluster && cluster->scheduler == Scheduler::slurm && header.scheduler != Scheduler::lsf;
   // A script with no directives may be meant for a command line that says the rest.
-  const bool judged = on_slurm && header.scheduler == Scheduler::slurm &&
-                      header.components.size() <= most_components;
+  const bool judged = on_slurm && header.scheduler == Scheduler::slurm && header.components.size() <= most_components;
   std::vector<Placement> placements;
   placements.reserve(header.components.size());
   for (const Request& request : header.components) {

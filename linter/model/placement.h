@@ -26,7 +26,7 @@ struct Obstacle {
   // From `node_list` on, these are in the order in which a node is tested, so a later kind came nearer to fitting.
   enum class Kind {
     unknown_partition,
-    unknown_resource,
+
     unknown_gpu_type,
     unknown_feature,
     unknown_node,
@@ -50,7 +50,7 @@ struct Obstacle {
     // What the suitable nodes lack together.
     total_nodes,
     total_resources,
-    total_cpus,
+    total_cpus,  // or room for tasks, when `name` is "task"
   };
 
   Kind kind = Kind::node_list;

@@ -43,10 +43,7 @@ std::string choices_in_words(std::vector<std::string> names) {
 std::string advice_for(const Case& at, const std::vector<std::string>& names) {
   const bool is_type = at.obstacle.kind == Kind::unknown_gpu_type;
   if (names.empty()) return strf("leave the {} out: this cluster has none to choose from", noun_for(at.obstacle.kind));
-  if (at.obstacle.kind == Kind::unknown_resource && contains(names, "gpu")) {
-    const std::vector<std::string> types = valid_names(Kind::unknown_gpu_type, *at.job.cluster);
-    if (contains(types, to_lower(at.obstacle.name))) return strf("write gpu:{}:COUNT", to_lower(at.obstacle.name));
-  }
+
   return strf("use {}{}", choices_in_words(names), is_type ? "; with no type, the job takes any card" : "");
 }
 
@@ -54,12 +51,10 @@ std::string advice_for(const Case& at, const std::vector<std::string>& names) {
 
 std::string_view noun_for(Kind kind) {
   if (kind == Kind::unknown_partition) return "partition";
-  if (kind == Kind::unknown_gpu_type) return "GPU type";
-  return kind == Kind::unknown_feature ? "feature" : "generic resource";
+  return kind == Kind::unknown_gpu_type ? "GPU type" : "feature";
 }
 
 std::vector<std::string> valid_names(Kind kind, const Cluster& cluster) {
-  if (kind == Kind::unknown_resource) return cluster.gres_names;
   std::vector<std::string> names;
   if (kind == Kind::unknown_partition) {
     for (const Partition& partition : cluster.partitions) add_unique(names, partition.name);

@@ -31,6 +31,7 @@ std::string lack_in_words(const Case& at) {
 
 // What the partition's nodes do offer, for a job that no other partition suits either.
 std::string advice_for(const Case& at) {
+  constexpr std::size_t most_offers = 8;
   const Cluster& cluster = *at.job.cluster;
   const auto index = static_cast<std::size_t>(at.obstacle.partition - cluster.partitions.data());
   std::vector<std::string> offers;
@@ -42,7 +43,7 @@ std::string advice_for(const Case& at) {
       if (resource.type && !resource.type->empty()) parts.push_back(resource.name + ":" + *resource.type);
     }
     if (!group.features.empty()) parts.push_back(join(group.features, "&"));
-    if (!parts.empty()) add_unique(offers, join(parts, " with "));
+    if (!parts.empty() && offers.size() < most_offers) add_unique(offers, join(parts, ", "));
   }
   if (offers.empty() || at.obstacle.kind > Kind::resource_type) return "ask for less, or leave the option out";
   return strf("choose among the nodes of {}: {}", at.obstacle.partition->name, join(offers, "; "));

@@ -17,6 +17,13 @@ bool raised_by_memory(const Case& at) {
 void check(const Job& job, Findings& out) {
   for (const Case& at : cases_of(job, {Kind::node_cpus, Kind::total_cpus})) {
     const Obstacle& obstacle = at.obstacle;
+    if (!obstacle.name.empty()) {
+      report(out, at,
+             strf("the job has {}, but its nodes {} can hold at most {}", count_of(obstacle.asked, "task"),
+                  nodes_in_words(at), obstacle.available),
+             "ask for fewer tasks or more nodes");
+      continue;
+    }
     const bool per_node = obstacle.kind == Kind::node_cpus;
     Finding& finding =
         report(out, at,

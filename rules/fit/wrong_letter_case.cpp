@@ -6,8 +6,7 @@ namespace {
 using namespace fit;
 
 void check(const Job& job, Findings& out) {
-  for (const Case& at : cases_of(
-           job, {Kind::unknown_partition, Kind::unknown_resource, Kind::unknown_gpu_type, Kind::unknown_feature})) {
+  for (const Case& at : cases_of(job, {Kind::unknown_partition, Kind::unknown_gpu_type, Kind::unknown_feature})) {
     const std::optional<std::string> right = in_right_case(at);
     if (!right) continue;
     report_name(out, at,

@@ -79,11 +79,10 @@ std::string cards_of(std::string_view options, const Setup& setup = fit_site()) 
 }  // namespace
 
 TEST_CASE("fit accepts requests at the limits") {
-  for (const char* options :
-       {"-N10000", "-N20000 -n2", "-c64", "-c32 --hint=nomultithread", "--mem=250G", "--mem=0", "-t7-0", "-a0-1000",
-        "-pdebug,cpu", "-pgpu -N4 --gres=gpu:4", "-pgpu --gpus=18", "-pcpu,gpu -N1 --gres=gpu:1", "-pgpu -Camd|80g",
-        "-pgpu -N2 -C[amd*1&intel*1]", "-pgpu -N2 -wg[1-3]", "-n200 -N1 -O", "-t7-0 --time-min=60",
-        "--gres=gpu:nothing:0"}) {
+  for (const char* options : {"-N10000", "-N20000 -n2", "-c64", "-c32 --hint=nomultithread", "--mem=250G", "--mem=0",
+                              "-t7-0", "-a0-1000", "-pdebug,cpu", "-pgpu -N4 --gres=gpu:4", "-pgpu --gpus=18",
+                              "-pcpu,gpu -N1 --gres=gpu:1", "-pgpu -Camd|80g", "-pgpu -N2 -C[amd*1&intel*1]",
+                              "-pgpu -N2 -wg[1-3]", "-n200 -N1 -O", "-t7-0 --time-min=60", "--gres=gpu:nothing:0"}) {
     INFO(options);
     CHECK_FALSE(fate_of(options));
   }
@@ -94,7 +93,8 @@ TEST_CASE("fit gives each mistake one finding, from its own rule") {
       {"-pgpus --gres=gpu:1", "unknown-partition"},
       {"-pGPU", "wrong-letter-case"},
       {"-pgpu --gres=gpu:h100:9", "unknown-gpu-type"},
-      {"-pgpu --gres=fpga:1", "unknown-gres"},
+      {"-N3 -n13 --ntasks-per-node=4 -c16", "too-many-cpus"},
+      {"-pgpu -N6 -n24 -c16 --gres=gpu:4", "node-count-out-of-range"},
       {"-Camd|arm", "unknown-feature"},
       {"-xc1", "unknown-node"},
       {"-a1001", "array-index-too-large"},

@@ -26,12 +26,20 @@ FitOptions suspects_for(const Obstacle& obstacle, const Request& request) {
   return suspects;
 }
 
+// A job that is too large in one way is usually too large in all, and that is the same fault.
+bool follows_from(const std::vector<Misfit>& earlier, const Obstacle& obstacle) {
+  return obstacle.kind >= Obstacle::Kind::total_nodes && std::ranges::any_of(earlier, [](const Misfit& misfit) {
+           return misfit.obstacle.kind > Obstacle::Kind::max_time;
+         });
+}
+
 // Relaxes each option in turn, and leaves it relaxed when the same obstacle stands without it.
 FitOptions narrow_to_clash(Misfit& misfit, Request request, Partitions partitions, const Cluster& cluster) {
   const FitOptions suspects = suspects_for(misfit.obstacle, request);
   const auto obstacle_in = [&](const Request& tried, bool trust_reports) -> std::optional<Obstacle> {
     const std::optional<Misfit> found = judge(tried, partitions, cluster, trust_reports).misfit;
-    const bool same = found && found->obstacle.kind == misfit.obstacle.kind && found->obstacle.asked == misfit.obstacle.asked;
+    const bool same =
+        found && found->obstacle.kind == misfit.obstacle.kind && found->obstacle.asked == misfit.obstacle.asked;
     return same ? std::optional(found->obstacle) : std::nullopt;
   };
   // An obstacle that first-hand facts prove is narrowed on those alone.
@@ -60,12 +68,12 @@ std::vector<Misfit> explain_misfits(const Request& request, Partitions partition
   Request rest = request;
   while (misfits.size() < most_misfits) {
     std::optional<Misfit> misfit = judge(rest, partitions, cluster).misfit;
-    if (!misfit) break;
+    if (!misfit || follows_from(misfits, misfit->obstacle)) break;
     clashes.push_back(narrow_to_clash(*misfit, rest, partitions, cluster));
     misfits.push_back(std::move(*misfit));
     // The wrong partition explains whatever else does not fit there.
     if (clashes.back().empty() || misfits.back().obstacle.kind == Obstacle::Kind::no_gpus) break;
-    clashes.back().front()->relax(rest);
+    for (const FitOption* option : clashes.back()) option->relax(rest);
   }
 
   // A remedy has to cure its own misfit, and need not cure the others.

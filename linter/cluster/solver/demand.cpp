@@ -88,6 +88,7 @@ void apply_gpu_ratios(Demand& demand, const Request& request) {
   for (const ResourceNeed& need : demand.resources) {
     if (need.per_job > 0 && need.per_node > 0) {
       demand.min_nodes = demand.max_nodes = divide_up(need.per_job, need.per_node);
+      demand.min_nodes_stated = true;
     }
     if (need.per_job > 0 && demand.max_nodes != unbounded) {
       demand.max_nodes = std::min(demand.max_nodes, std::max(need.per_job, demand.min_nodes));

@@ -1,7 +1,5 @@
 #include "linter/cluster/solver/effective.h"
 
-
-
 #include "linter/base/text.h"
 #include "linter/cluster/solver/demand.h"
 #include "linter/cluster/solver/target.h"
@@ -24,8 +22,7 @@ EffectiveRequest effective_request(Request as_read, const Cluster* cluster) {
   const Request& request = target.request;
   const Behaviour behaviour = behaviours_of(cluster ? cluster->slurm_release : std::nullopt).front();
   Demand demand = demand_of(request, behaviour);
-  if (!target.partitions.empty())
-    demand = demand_in(*target.partitions.back(), request, demand, {*cluster, behaviour});
+  if (!target.partitions.empty()) demand = demand_in(*target.partitions.back(), request, demand, {*cluster, behaviour});
 
   EffectiveRequest effective{.memory_per_node = demand.memory_per_node,
                              .gpus_per_node = shape_of(request).gpus_per_node};

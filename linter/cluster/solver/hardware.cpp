@@ -147,13 +147,10 @@ class PartitionTest {
   std::optional<Obstacle> lacking_cpus(const std::vector<Pool>& pools) const {
     const Kind kind = max_nodes_ == 1 ? Kind::node_cpus : Kind::total_cpus;
     const Count tasks = best_total(pools, max_nodes_, [](const NodeOffer& offer) { return offer.tasks; });
-    if (tasks < demand_.tasks) {
-      return {{.kind = kind,
-               .asked = times(demand_.tasks, demand_.cpus_per_task),
-               .available = times(tasks, demand_.cpus_per_task)}};
-    }
+
     const Count cpus = best_total(pools, max_nodes_, [](const NodeOffer& offer) { return offer.cpus; });
     if (cpus < demand_.least_cpus()) return {{.kind = kind, .asked = demand_.least_cpus(), .available = cpus}};
+    if (tasks < demand_.tasks) return {{.kind = kind, .asked = demand_.tasks, .available = tasks, .name = "task"}};
     return std::nullopt;
   }
 

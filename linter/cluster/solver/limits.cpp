@@ -74,7 +74,8 @@ std::optional<Obstacle> broken_limit(const Partition& partition, const Demand& d
   const Count most_nodes = limit(partition.max_nodes, "max_nodes");
   const Count upper = demand.max_nodes == unbounded || demand.max_nodes_implied ? demand.min_nodes : demand.max_nodes;
   if (upper > most_nodes) return broken(max_nodes, upper, most_nodes);
-  if (demand.min_nodes > demand.max_nodes) return broken(node_list, demand.min_nodes, demand.max_nodes);
+  if (demand.required_hosts && demand.min_nodes > demand.max_nodes)
+    return broken(node_list, demand.min_nodes, demand.max_nodes);
   const Count least_nodes = site.fact(partition.min_nodes, partition.reported, "min_nodes").value_or(0);
   if (demand.min_nodes_stated && demand.min_nodes < least_nodes)
     return broken(min_nodes, demand.min_nodes, least_nodes);

@@ -54,7 +54,7 @@ Topic topic_of(Obstacle::Kind kind) {
     case max_memory:
     case node_memory: return Topic::memory;
     case node_disk: return Topic::disk;
-    case unknown_resource:
+
     case unknown_gpu_type:
     case no_gpus:
     case resource_type:

@@ -15,7 +15,7 @@ Behaviour behaviour_of(Release release) {
   return {.picks_from_node_list = release >= node_list_release,
           .assumes_one_node = newest,
           .limits_implied_nodes = newest,
-.rounds_added_cpus = newest,
+          .rounds_added_cpus = newest,
           .skips_job_gpus_on_one_node = newest,
           .charges_whole_cores = release < node_list_release};
 }

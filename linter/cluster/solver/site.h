@@ -19,12 +19,10 @@ constexpr Count plus(Count a, Count b) { return a + b < unbounded ? a + b : unbo
 struct Behaviour {
   bool picks_from_node_list = false;        // --nodelist may name more nodes than the job needs
   bool assumes_one_node = false;            // with no --nodes, the minimum is not raised to the partition's
-  bool limits_implied_nodes = false;  // with no --nodes, the number of tasks is checked against MaxNodes
-  bool rounds_added_cpus = false;  // the CPUs added for --mem are rounded up to the same number for each task
+  bool limits_implied_nodes = false;        // with no --nodes, the number of tasks is checked against MaxNodes
+  bool rounds_added_cpus = false;           // the CPUs added for --mem are rounded up to the same number for each task
   bool skips_job_gpus_on_one_node = false;  // --gpus is not compared with the node of a one-node job
   bool charges_whole_cores = true;          // --mem-per-cpu also counts the idle threads of the last core
-
-  
 };
 
 // One behaviour for a known release, else each that a release may have, the newest first.

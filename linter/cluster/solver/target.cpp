@@ -98,10 +98,7 @@ class Resolver {
     if (!list.known()) return;
     bool all_found = true;
     for (const ResourceAsk& item : *list.known()) {
-      if (!cluster_.gres_names.empty() && !contains(cluster_.gres_names, item.name)) {
-        report(Kind::unknown_resource, item.name, {}, list.origin());
-        all_found = false;
-      } else if (item.name == "gpu" && item.count > 0 && !item.type.empty() && !may_have_gpu_type(item.type)) {
+      if (item.name == "gpu" && item.count > 0 && !item.type.empty() && !may_have_gpu_type(item.type)) {
         report(Kind::unknown_gpu_type, item.type, item.type_span, list.origin(), resembles_reported_type(item.type));
         all_found = false;
       }
