@@ -1,7 +1,40 @@
 #include "linter/shell/read_body.h"
 
-namespace sbatchlint::shell {
+#include "linter/base/utf8.h"
+#include "linter/shell/interpreter.h"
+#include "linter/shell/wrappers.h"
 
-Body read_body(const Source&, const Header&) { return {.complete = false}; }
+namespace sbatchlint::shell {
+namespace {
+
+// The script as it would be with no byte order mark and Unix line ends; the header's rules report those.
+TracedText script_text(std::string_view bytes) {
+  if (bytes.size() > max_script_bytes) throw LimitReached{"the script is larger than 2 MB"};
+  if (bytes.find(unknown_text) != std::string_view::npos) throw LimitReached{"the script holds a NUL byte"};
+  TracedText text;
+  text.chars.reserve(bytes.size());
+  text.marks.reserve(bytes.size());
+  for (std::size_t at = bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0; at < bytes.size(); ++at) {
+    if (!bytes.substr(at).starts_with("\r\n")) text.push(bytes[at], mark_at({at, at + 1}));
+  }
+  return text;
+}
+
+}  // namespace
+
+Body read_body(const Source& source, const Header& header) {
+  if (!header.interpreter.empty() && !is_shell_name(header.interpreter)) {
+    return {.complete = false, .complete_but_for_sources = false};
+  }
+  Body body;
+  try {
+    Interpreter(header, body).run_text(script_text(source.text()));
+  } catch (const LimitReached& limit) {
+    body.limit = {limit.reason, body.commands.empty() ? Span() : body.commands.back().span};
+    body.complete_but_for_sources = false;
+  }
+  body.complete = body.complete_but_for_sources && body.sourced.empty();
+  return body;
+}
 
 }  // namespace sbatchlint::shell

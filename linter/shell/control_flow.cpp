@@ -1,0 +1,290 @@
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "linter/base/text.h"
+#include "linter/shell/interpreter.h"
+
+namespace sbatchlint::shell {
+namespace {
+
+void add_tested(std::vector<std::string>& tested, const std::string& name) {
+  constexpr std::size_t most = 32;
+  if (contains(tested, name)) return;
+  if (tested.size() == most) tested.erase(tested.begin());
+  tested.push_back(name);
+}
+
+std::size_t weight_of(const Command& command) {
+  std::size_t weight = 16 + 4 * command.tested.size() + (command.heredoc ? command.heredoc->text.text.size() / 16 : 0);
+  for (const Redirect& redirect : command.redirects) weight += 8 + redirect.target.text.size() / 16;
+  for (const Wrapper& wrapper : command.wrappers) {
+    for (const Word& word : wrapper.words) weight += 8 + word.text.size() / 16;
+  }
+  return weight;
+}
+
+}  // namespace
+
+Interpreter::Scope::Scope(Interpreter& owner) : owner_(owner), saved_(owner.context_) {
+  owner.budget_.spend(weight_of(saved_.shape));
+}
+
+Status Interpreter::run_text(TracedText text) {
+  budget_.spend(64 + text.size());
+  Program& program = *programs_.emplace_back(std::make_unique<Program>(Program{.text = std::move(text)}));
+  program.outline = outline_of(program.text.chars);
+  budget_.spend(16 * program.outline.phrases.size());
+  bool damaged = false;
+  program.root = parse_outline(program.outline, damaged);
+  if (damaged) lose_track();
+  const Scope scope(*this);
+  context_.text = &program.text;
+  return run(program.root);
+}
+
+Status Interpreter::run(const Node& node) {
+  const Nested nested(depth_);
+  budget_.spend(4);
+  const bool redirected = node.trailer && !node.trailer->redirects.empty();
+  if (!node.background && !redirected) return run_in_foreground(node);
+  const Scope scope(*this);
+  if (redirected) add_redirects(*node.trailer);
+  if (!node.background) return run_in_foreground(node);
+  context_.shape.background = true;
+  isolate([&] { run_in_foreground(node); });
+  return true;
+}
+
+Status Interpreter::run_in_foreground(const Node& node) {
+  switch (node.kind) {
+    case Node::Kind::command: return decided(run_command(*node.phrase));
+    case Node::Kind::sequence: return run_sequence(node);
+    case Node::Kind::negation: return negated(run_sequence(node));
+    case Node::Kind::and_or: return run_and_or(node);
+    case Node::Kind::subshell: isolate([&] { run_sequence(node); }); break;
+    case Node::Kind::pipeline: run_pipeline(node); break;
+    case Node::Kind::conditional: run_conditional(node.children); break;
+    case Node::Kind::while_loop: run_while(node); break;
+    case Node::Kind::for_loop: run_for(node); break;
+    case Node::Kind::cases: run_cases(node); break;
+    case Node::Kind::function:
+      if (node.children.empty()) break;
+      functions_[std::string(typed(node.phrase->words[0]))] = {&node.children.back(), context_.text};
+      break;
+    case Node::Kind::damaged:
+      for (const Node& child : node.children) choose({[&] { run(child); }, [] {}}, {});
+      break;
+  }
+  return {};
+}
+
+Status Interpreter::run_sequence(const Node& node) {
+  Status status;
+  for (const Node& child : node.children) {
+    if (flow_ != Flow::onward) break;
+    status = run(child);
+  }
+  return status;
+}
+
+std::vector<std::string> Interpreter::tested() const {
+  std::vector<std::string> names = exit_guards_;
+  for (const std::string& name : context_.shape.tested) add_tested(names, name);
+  return names;
+}
+
+void Interpreter::note_tested(std::size_t first_use, std::vector<std::string>& tested) const {
+  for (std::size_t at = first_use; at < body_.uses.size(); ++at) {
+    add_tested(tested, body_.uses[at].name);
+    const VariablePointer variable = state_.find(body_.uses[at].name);
+    if (!variable) continue;
+    for (const std::string& source : variable->assignment.value.variables) add_tested(tested, source);
+  }
+}
+
+Status Interpreter::run_condition(const Node& node, std::vector<std::string>& tested) {
+  const Scope scope(*this);
+  context_.shape.in_condition = true;
+  const std::size_t first_use = body_.uses.size();
+  const Status status = run(node);
+  note_tested(first_use, tested);
+  return status;
+}
+
+Status Interpreter::run_and_or(const Node& node) {
+  Status status;
+  std::vector<std::string> tested;
+  for (const Node& child : node.children) {
+    if (flow_ != Flow::onward) break;
+    const std::size_t first_use = body_.uses.size();
+    if (&child == &node.children.front() || status == child.needs) {
+      status = run(child);
+    } else if (!status) {
+      Status own;
+      choose({[&] { own = run(child); }, [] {}}, tested);
+      if (own == !child.needs) status = own;  // as it would be had the child been skipped
+    }
+    note_tested(first_use, tested);
+  }
+  return status;
+}
+
+void Interpreter::run_pipeline(const Node& node) {
+  const Scope scope(*this);
+  context_.shape.pipeline = ++pipelines_;
+  context_.shape.pipeline_stage = 0;
+  for (const Node& stage : node.children) {
+    isolate([&] { run(stage); });
+    ++context_.shape.pipeline_stage;
+  }
+}
+
+void Interpreter::run_conditional(std::span<const Node> clauses) {
+  const Scope scope(*this);
+  std::vector<std::string> tested;
+  std::vector<Path> paths;
+  bool settled = false;
+  // Conditions seldom change anything, so all are followed before any of the bodies.
+  for (; clauses.size() >= 2 && !settled; clauses = clauses.subspan(2)) {
+    const Status status = run_condition(clauses[0], tested);
+    if (status != false) paths.emplace_back([this, clauses] { run(clauses[1]); });
+    settled = status == true;
+  }
+  if (!settled) paths.emplace_back([&] { clauses.empty() ? Status() : run(clauses[0]); });
+  if (flow_ == Flow::onward) choose(paths, tested);
+}
+
+void Interpreter::run_cases(const Node& node) {
+  const Scope scope(*this);
+  const std::size_t first_use = body_.uses.size();
+  const bool was_guarded = std::exchange(context_.guarded, true);
+  const Field subject = expand_whole(node.phrase->words[0]);
+  context_.guarded = was_guarded;
+  std::vector<std::string> tested;
+  note_tested(first_use, tested);
+
+  if (std::any_of(node.children.begin(), node.children.end(), [](const Node& item) { return item.falls_through || !item.phrase; })) {
+    for (const Node& item : node.children) choose({[&] { run(item); }, [] {}}, tested);
+    return;
+  }
+  std::vector<Path> paths;
+  for (const Node& item : node.children) {
+    Status matched = false;
+    for (const Span pattern : item.phrase->words) {
+      const std::string text = expand_whole(pattern).text.chars;
+      const bool quoted_wildcard = text != typed(pattern) && text.find_first_of("*?") != std::string::npos;
+      const Status status = decided(quoted_wildcard ? Status() : matches_pattern(subject.text.chars, text));
+      if (matched != true && status != false) matched = status;
+    }
+    if (matched != false) paths.emplace_back([&] { run(item); });
+    if (matched == true) return choose(paths, tested);
+  }
+  paths.emplace_back([] {});
+  choose(paths, tested);
+}
+
+void Interpreter::run_for(const Node& node) {
+  const Phrase& head = *node.phrase;
+  if (head.kind == Phrase::Kind::arithmetic) {
+    Trail unused = 0;
+    calculate(head.words[0], unused);
+    return repeat(false, [&] { run_sequence(node); });
+  }
+  std::vector<Field> values;
+  for (std::size_t at = 2; at < head.words.size(); ++at) expand_word(head.words[at], values);
+  const Span span = origin(head.words[0]);
+  Mark mark = mark_at(span);
+  for (const Field& value : values) mark.through = trails_.gather(mark.through, value.text);
+  const bool has_value = std::any_of(values.begin(), values.end(), [](const Field& value) { return value.text.known(); });
+  repeat(has_value, [&] {
+    assign(std::string(typed(head.words[0])), {{TracedText::unknown(mark)}}, span, span, {});
+    run_sequence(node);
+  });
+}
+
+void Interpreter::run_while(const Node& node) {
+  repeat(true, [&] {
+    std::vector<std::string> tested;
+    run_condition(node.children.front(), tested);
+    if (node.children.size() > 1) choose({[&] { run(node.children.back()); }, [] {}}, tested);
+  });
+}
+
+// The body is followed once, with whatever it changes unknown both in it and after it.
+void Interpreter::repeat(bool at_least_once, const Path& body) {
+  const auto pass = [&](bool rehearsal) {
+    const Scope scope(*this);
+    context_.rehearsal = rehearsal;
+    context_.shape.in_loop = true;
+    context_.shape.always = context_.shape.always && at_least_once;
+    const Flow doubt = doubt_;
+    const State::Checkpoint before = state_.checkpoint();
+    body();
+    if (flow_ == Flow::returned) doubt_ = Flow::returned;
+    if (rehearsal || doubt_ == Flow::left_loop) doubt_ = doubt;
+    flow_ = Flow::onward;
+    state_.blur(state_.take_back(before));
+  };
+  pass(true);
+  if (!context_.rehearsal) pass(false);
+}
+
+// Follows paths of which exactly one is taken. A path that exits has no say in what comes after.
+void Interpreter::choose(const std::vector<Path>& paths, const std::vector<std::string>& tested) {
+  const Scope scope(*this);
+  for (const std::string& name : tested) add_tested(context_.shape.tested, name);
+  if (paths.size() == 1) return paths[0]();
+  context_.shape.always = false;
+  std::vector<State::Changes> outcomes;
+  Flow nearest = Flow::exited;
+  for (const Path& path : paths) {
+    const State::Checkpoint before = state_.checkpoint();
+    path();
+    State::Changes changes = state_.take_back(before);
+    const Flow flow = std::exchange(flow_, Flow::onward);
+    nearest = std::min(nearest, flow);
+    if (flow != Flow::exited) {
+      outcomes.push_back(std::move(changes));
+      doubt_ = std::max(doubt_, flow);
+    }
+    if (flow == Flow::onward) continue;
+    for (const std::string& name : tested) add_tested(exit_guards_, name);
+  }
+  state_.merge(outcomes);
+  flow_ = nearest;
+}
+
+// Follows a path in a subshell, from which nothing leaks.
+void Interpreter::isolate(const Path& path) {
+  const State::Checkpoint before = state_.checkpoint();
+  const auto saved = std::tuple(flow_, doubt_, exports_all_, arguments_moved_, context_.arguments);
+  path();
+  std::tie(flow_, doubt_, exports_all_, arguments_moved_, context_.arguments) = saved;
+  state_.take_back(before);
+}
+
+void Interpreter::call(const Function& function, Fields arguments) {
+  for (Call& running : calls_) {
+    if (running.body != function.body) continue;
+    running.uncertain = true;
+    return lose_track();
+  }
+  const Scope scope(*this);
+  context_.text = function.text;
+  context_.arguments = items_of(arguments);
+  const Flow doubt = doubt_;
+  const bool moved = std::exchange(arguments_moved_, false);
+  const State::Checkpoint before = state_.checkpoint();
+  calls_.push_back({function.body, depth_ + 3});  // the body, the command, the program
+  run(*function.body);
+  const Call finished = std::move(calls_.back());
+  calls_.pop_back();
+  for (const auto& [name, variable] : finished.hidden) state_.set(name, variable);
+  if (finished.uncertain || doubt_ != doubt) state_.blur(state_.take_back(before));
+  if (flow_ != Flow::exited) flow_ = Flow::onward;
+  doubt_ = doubt;
+  arguments_moved_ = moved;
+}
+
+}  // namespace sbatchlint::shell

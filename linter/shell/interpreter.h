@@ -1,0 +1,177 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "linter/model/body.h"
+#include "linter/model/header.h"
+#include "linter/shell/arithmetic.h"
+#include "linter/shell/conditions.h"
+#include "linter/shell/job_environment.h"
+#include "linter/shell/state.h"
+#include "linter/shell/syntax.h"
+
+namespace sbatchlint::shell {
+
+// Shell text with its structure: the script itself, or the text of a substitution, an eval or a bash -c.
+struct Program {
+  TracedText text;
+  Outline outline;
+  Node root;
+};
+
+// What a parameter holds.
+struct Items {
+  std::vector<TracedText> values;  // none when it is unset
+  bool counted = true;             // false when it may be unset, or hold any number of values
+};
+
+// Up to the first that may split.
+std::shared_ptr<const Items> items_of(std::span<const Field> arguments);
+
+class FieldBuilder;
+
+// Follows a script as the shell would, on what is known, and writes what it does into a Body. It runs nothing.
+class Interpreter {
+ public:
+  Interpreter(const Header& header, Body& body)
+      : body_(body), scheduler_(header.scheduler), environment_(job_environment(header)) {}
+
+  Status run_text(TracedText text);
+
+ private:
+  enum class Flow { onward, left_loop, returned, exited };
+  enum class Quoting { none, double_quotes, heredoc };
+  using Path = std::function<void()>;
+  using Fields = std::span<const Field>;
+
+  // What the enclosing constructs mean for a command.
+  struct Context {
+    Command shape;  // its flags, wrappers and redirects
+    const TracedText* text = nullptr;
+    std::shared_ptr<const Items> arguments;  // null when unknown
+    std::size_t shell = 0;                   // how many `bash -c` enclose it
+    bool per_task = false;
+    bool resized = false;    // in a step that has its own SLURM_* counts
+    bool guarded = false;    // in a test, or in a default value
+    bool rehearsal = false;  // only looking for the variables that a loop changes: decide and record nothing
+  };
+  // Puts the context back when it goes.
+  class Scope {
+   public:
+    explicit Scope(Interpreter& owner);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() { owner_.context_ = std::move(saved_); }
+
+   private:
+    Interpreter& owner_;
+    Context saved_;
+  };
+  struct Function {
+    const Node* body;
+    const TracedText* text;
+  };
+  struct Call {
+    const Node* body;
+    std::size_t depth;  // of the programs that its body runs directly
+    std::map<std::string, VariablePointer> hidden;  // by its locals
+    bool uncertain = false;                         // it may have returned early, or called itself
+  };
+  struct Declaration {
+    bool exported = false;
+    bool for_one_command = false;
+    bool local = false;
+    bool opaque = false;  // an attribute changes the value, or makes the array associative
+  };
+
+  // control_flow.cpp
+  Status run(const Node& node);
+  Status run_in_foreground(const Node& node);
+  Status run_sequence(const Node& node);
+  Status run_condition(const Node& node, std::vector<std::string>& tested);
+  Status run_and_or(const Node& node);
+  void run_pipeline(const Node& node);
+  void run_conditional(std::span<const Node> clauses);
+  void run_cases(const Node& node);
+  void run_for(const Node& node);
+  void run_while(const Node& node);
+  void repeat(bool at_least_once, const Path& body);
+  void choose(const std::vector<Path>& paths, const std::vector<std::string>& tested);
+  void isolate(const Path& path);
+  void call(const Function& function, Fields arguments);
+  Status decided(Status status) const { return context_.rehearsal ? Status() : status; }
+  bool always() const { return context_.shape.always && doubt_ == Flow::onward; }
+  std::vector<std::string> tested() const;
+  void note_tested(std::size_t first_use, std::vector<std::string>& tested) const;
+
+  // commands.cpp
+  Status run_command(const Phrase& phrase);
+  Status run_words(const Phrase& phrase, std::size_t first);
+  Status dispatch(Fields words, Span span);
+  Status run_program(Fields words, Span span);
+  void run_shell_text(Fields words);
+  void add_redirects(const Phrase& phrase);
+  std::vector<Word> words_of(Fields fields);
+  void record(Fields words, Span span);
+  void lose_track() { body_.complete_but_for_sources = false; }
+
+  // builtins.cpp
+  Status run_builtin(Fields words);
+  void run_declaration(const Phrase& phrase, std::size_t first);
+  void declare(const Field& field, Declaration declaration);
+  void assign_typed(Span word, Declaration declaration);
+  void assign(const std::string& name, Items items, Span span, Span value_span, Declaration declaration);
+  void clobber(std::string_view name, Span span);
+  Items array_items(Span list);
+  void run_input_builtin(Fields words);
+  void run_set(Fields words);
+  void run_unset(Fields words);
+  void run_eval(Fields words);
+  void run_trap(Fields words);
+
+  // expansion.cpp
+  std::string_view typed(Span part) const { return std::string_view(context_.text->chars).substr(part.begin, part.size()); }
+  Span origin(Span part) const { return context_.text->origin(part); }
+  void expand_word(Span word, std::vector<Field>& fields);
+  Field expand_whole(Span part, Quoting quoting = Quoting::none);  // with no splitting
+  void expand(Span part, Quoting quoting, FieldBuilder& out);
+  std::size_t expand_escape(Span rest, Quoting quoting, FieldBuilder& out);
+  std::size_t expand_dollar(Span rest, Quoting quoting, FieldBuilder& out);
+  TracedText substitute(Span whole, Span commands);
+  Number calculate(Span expression, Trail& trail);
+  Number calculate(const Field& expression, Trail& trail);
+
+  // parameters.cpp
+  Items look_up(std::string_view name, Span span);
+  Items use(std::string_view name, Span span, bool guarded);
+  Status has_text(const TracedText& text) const;
+  void expand_parameter(Span whole, Span inside, Quoting quoting, FieldBuilder& out);
+  Items select_item(Items items, Span index, Mark mark);
+  Items apply_default(std::string_view name, Items items, Span operation, Quoting quoting, Mark mark);
+  std::optional<TracedText> edit_value(const TracedText& value, Span operation);
+
+  Body& body_;
+  Scheduler scheduler_;
+  Environment environment_;
+  Budget budget_;
+  Trails trails_;
+  State state_{body_, trails_, budget_};
+  Context context_;
+  Flow flow_ = Flow::onward;
+  Flow doubt_ = Flow::onward;             // the farthest jump that may have been taken
+  std::vector<std::string> exit_guards_;  // variables whose tests may have ended the script
+  std::vector<std::unique_ptr<Program>> programs_;
+  std::map<std::string, Function, std::less<>> functions_;
+  std::vector<Call> calls_;
+  std::size_t pipelines_ = 0;
+  std::size_t depth_ = 0;
+  bool exports_all_ = false;      // set -a
+  bool arguments_moved_ = false;  // by shift or set, somewhere that may not have run
+};
+
+}  // namespace sbatchlint::shell
