@@ -130,16 +130,15 @@ void Interpreter::assign(const std::string& name, Items items, Span span, Span v
   if (declaration.local) calls_.back().hidden.try_emplace(name, before);
   if (declaration.opaque) items = {{TracedText::unknown(mark_at(value_span))}, false};
   const bool in_environment = before ? before->assignment.exported : environment_.contains(name) || name == "PATH";
-  Assignment assignment{
-      .name = name,
-      .value = trails_.word_of({items.values.empty() ? TracedText() : items.values[0], value_span}),
-      .span = span,
-      .exported = declaration.exported || exports_all_ || in_environment,
-      .always = always(),
-      .for_one_command = declaration.for_one_command,
-      .per_task = context_.per_task && context_.shell > 0,
-      .tested = tested(),
-      .next_command = body_.commands.size()};
+  Assignment assignment{.name = name,
+                        .value = trails_.word_of({items.values.empty() ? TracedText() : items.values[0], value_span}),
+                        .span = span,
+                        .exported = declaration.exported || exports_all_ || in_environment,
+                        .always = always(),
+                        .for_one_command = declaration.for_one_command,
+                        .per_task = context_.per_task && context_.shell > 0,
+                        .tested = tested(),
+                        .next_command = body_.commands.size()};
   if (!context_.rehearsal && !items.values.empty()) body_.assignments.push_back(assignment);
   state_.set(name, std::make_shared<Variable>(
                        Variable{std::move(assignment), std::move(items.values), items.counted, context_.shell}));

@@ -112,7 +112,8 @@ Status Interpreter::run_program(Fields words, Span span) {
   if (name == "command" || name == "builtin") return run_program(rest, span);
   isolate([&] {
     for (const Field& word : own.subspan(1)) {
-      if (name == "env" && start_of_value(word.text.chars) > 0) declare(word, {.exported = true, .for_one_command = true});
+      if (name == "env" && start_of_value(word.text.chars) > 0)
+        declare(word, {.exported = true, .for_one_command = true});
     }
     if (wrapper->kind == WrapperKind::shell) return run_shell_text(rest);
     // A container's image stands for the program that it runs by default.

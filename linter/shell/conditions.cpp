@@ -37,7 +37,8 @@ Status matches_pattern(std::string_view text, std::string_view pattern) {
   constexpr std::size_t longest = 512;
   constexpr std::string_view not_understood("[(\\\0", 4);
   if (pattern == "*") return true;
-  if (text.size() > longest || contains(text, unknown_text) || pattern.find_first_of(not_understood) != pattern.npos) return {};
+  if (text.size() > longest || contains(text, unknown_text) || pattern.find_first_of(not_understood) != pattern.npos)
+    return {};
   std::size_t in_text = 0;
   std::size_t in_pattern = 0;
   std::optional<std::pair<std::size_t, std::size_t>> retry;  // just after the last *
@@ -61,7 +62,8 @@ Status matches_pattern(std::string_view text, std::string_view pattern) {
 Status decide_test(std::span<const Field> operands, const std::function<Status(const TracedText&)>& has_text) {
   constexpr std::size_t most_operands = 32;
   if (operands.empty() || operands.size() > most_operands) return {};
-  if (std::any_of(operands.begin(), operands.end(), [](const Field& operand) { return operand.text.chars == "("; })) return {};
+  if (std::any_of(operands.begin(), operands.end(), [](const Field& operand) { return operand.text.chars == "("; }))
+    return {};
   // Success settles an "or", and failure an "and".
   for (const bool settles : {true, false}) {
     for (std::size_t at = 1; at + 1 < operands.size(); ++at) {

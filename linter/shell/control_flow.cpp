@@ -164,7 +164,8 @@ void Interpreter::run_cases(const Node& node) {
   std::vector<std::string> tested;
   note_tested(first_use, tested);
 
-  if (std::any_of(node.children.begin(), node.children.end(), [](const Node& item) { return item.falls_through || !item.phrase; })) {
+  if (std::any_of(node.children.begin(), node.children.end(),
+                  [](const Node& item) { return item.falls_through || !item.phrase; })) {
     for (const Node& item : node.children) choose({[&] { run(item); }, [] {}}, tested);
     return;
   }
@@ -196,7 +197,8 @@ void Interpreter::run_for(const Node& node) {
   const Span span = origin(head.words[0]);
   Mark mark = mark_at(span);
   for (const Field& value : values) mark.through = trails_.gather(mark.through, value.text);
-  const bool has_value = std::any_of(values.begin(), values.end(), [](const Field& value) { return value.text.known(); });
+  const bool has_value =
+      std::any_of(values.begin(), values.end(), [](const Field& value) { return value.text.known(); });
   repeat(has_value, [&] {
     assign(std::string(typed(head.words[0])), {{TracedText::unknown(mark)}}, span, span, {});
     run_sequence(node);

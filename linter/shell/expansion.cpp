@@ -104,7 +104,8 @@ std::size_t Interpreter::expand_dollar(Span rest, Quoting quoting, FieldBuilder&
   }
   const Span whole{at, std::min(end_of_piece(text, at), rest.end)};
   const Span inside{at + 2, std::max(at + 2, whole.end - 1)};
-  const bool doubled = next == '(' && typed(inside).starts_with('(') && end_of_brackets(text, inside.begin) == inside.end;
+  const bool doubled =
+      next == '(' && typed(inside).starts_with('(') && end_of_brackets(text, inside.begin) == inside.end;
   if (next == '{') {
     expand_parameter(whole, inside, quoting, out);
   } else if (next == '\'') {

@@ -78,7 +78,7 @@ class Interpreter {
   };
   struct Call {
     const Node* body;
-    std::size_t depth;  // of the programs that its body runs directly
+    std::size_t depth;                              // of the programs that its body runs directly
     std::map<std::string, VariablePointer> hidden;  // by its locals
     bool uncertain = false;                         // it may have returned early, or called itself
   };
@@ -135,7 +135,9 @@ class Interpreter {
   void run_trap(Fields words);
 
   // expansion.cpp
-  std::string_view typed(Span part) const { return std::string_view(context_.text->chars).substr(part.begin, part.size()); }
+  std::string_view typed(Span part) const {
+    return std::string_view(context_.text->chars).substr(part.begin, part.size());
+  }
   Span origin(Span part) const { return context_.text->origin(part); }
   void expand_word(Span word, std::vector<Field>& fields);
   Field expand_whole(Span part, Quoting quoting = Quoting::none);  // with no splitting

@@ -48,7 +48,8 @@ void load_module(std::vector<Module>& loaded, Module module) {
     const bool in_folder = !named.version.empty() && is_letter(named.version[0]);
     return in_folder ? std::string_view(named.version).substr(0, named.version.find('/')) : std::string_view();
   };
-  std::erase_if(loaded, [&](const Module& other) { return other.name == module.name && package(other) == package(module); });
+  std::erase_if(loaded,
+                [&](const Module& other) { return other.name == module.name && package(other) == package(module); });
   if (loaded.size() == max_modules) throw LimitReached{"the script loads too many modules"};
   loaded.push_back(std::move(module));
 }
@@ -64,7 +65,7 @@ std::vector<Module> modules_after(const std::vector<Word>& command, std::vector<
     const Span span = command[at].written_at;
     if (text.empty()) continue;
     if (text[0] == '-') {
-      if (is_ml && text.size() > 2 && text[1] != '-') unload_module(loaded, module_named(text.substr(1), span));
+      if (is_ml && text.size() > 1 && text[1] != '-') unload_module(loaded, module_named(text.substr(1), span));
       continue;
     }
     if (!action) {

@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::pair<std::string_view, std::string_view> closers[] = {{"if", "fi"}, {"do", "done"}, {"{", "}"}};
 // Longest first.
-constexpr std::string_view redirect_operators[] = {"&>>", "<<<", "<<-", "&>", "<<", ">>", "<>", ">&", "<&", ">|", "<", ">"};
+constexpr std::string_view redirect_operators[] = {"&>>", "<<<", "<<-", "&>", "<<", ">>",
+                                                   "<>",  ">&",  "<&",  ">|", "<",  ">"};
 constexpr std::string_view control_operators[] = {";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|"};
 
 class Outliner {

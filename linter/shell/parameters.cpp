@@ -55,7 +55,9 @@ void add_items(const Items& items, bool separate, bool quoted, FieldBuilder& out
   if (items.values.empty() && quoted && !separate) out.current();
   for (const TracedText& value : items.values) {
     if (&value != &items.values.front()) {
-      separate && out.splits() ? out.end_field() : out.add_expanded(TracedText(" ", value.marks.empty() ? Mark() : value.marks[0]), quoted);
+      separate&& out.splits()
+          ? out.end_field()
+          : out.add_expanded(TracedText(" ", value.marks.empty() ? Mark() : value.marks[0]), quoted);
     }
     out.add_expanded(value, quoted);
   }
@@ -196,7 +198,8 @@ std::optional<TracedText> Interpreter::edit_value(const TracedText& value, Span 
   const TracedText operand = expand_whole(typed_operand).text;
   // Quotes and escapes change what a pattern means.
   const bool plain = typed(typed_operand).find_first_of("'\"\\") == text.npos;
-  if (!value.known() || !operand.known() || !plain || value.size() > longest || operand.size() > longest) return std::nullopt;
+  if (!value.known() || !operand.known() || !plain || value.size() > longest || operand.size() > longest)
+    return std::nullopt;
   budget_.spend(value.size() * (1 + operand.size()));
   if (action == '#' || action == '%') return without_affix(value, operand.chars, action == '#', doubled);
   if (action == ':') return substring(value, operand.chars);

@@ -100,7 +100,8 @@ class TreeReader {
     } else {
       for (const TSNode child : children_of(from)) add(child, node);
     }
-    const bool needs_head = node.kind == Node::Kind::for_loop || node.kind == Node::Kind::cases || node.kind == Node::Kind::function;
+    const bool needs_head =
+        node.kind == Node::Kind::for_loop || node.kind == Node::Kind::cases || node.kind == Node::Kind::function;
     if (needs_head && (!node.phrase || node.phrase->words.empty())) node.kind = Node::Kind::damaged;
     return node;
   }
@@ -119,7 +120,8 @@ class TreeReader {
     if (ts_node_child_count(child) > 0) {
       parent.children.push_back(read(child));
     } else if (const Phrase* phrase = find(outline_.phrases, ts_node_start_byte(child))) {
-      if (parent.kind == Node::Kind::damaged) parent.children.push_back({.kind = Node::Kind::command, .phrase = phrase});
+      if (parent.kind == Node::Kind::damaged)
+        parent.children.push_back({.kind = Node::Kind::command, .phrase = phrase});
     }
   }
 

@@ -13,7 +13,7 @@ struct Node {
     sequence,
     subshell,
     pipeline,
-    and_or,       // each child after the first has `needs`
+    and_or,  // each child after the first has `needs`
     negation,
     conditional,  // condition, body, condition, body, ..., and perhaps a last body for else
     while_loop,   // condition, body

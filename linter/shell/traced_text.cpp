@@ -92,7 +92,8 @@ std::vector<std::string> Trails::names(Trail trail) const {
 }
 
 Word Trails::word_of(const Field& field) const {
-  Word word{.text = field.text.chars, .span = field.span, .written_at = written_at(field), .may_split = field.may_split};
+  Word word{
+      .text = field.text.chars, .span = field.span, .written_at = written_at(field), .may_split = field.may_split};
   Trail previous = 0;
   for (std::size_t at = 0; at < field.text.size(); ++at) {
     const Mark& mark = field.text.marks[at];

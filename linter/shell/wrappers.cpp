@@ -147,7 +147,9 @@ std::optional<WrapperCall> match_syntax(const WrapperSyntax& syntax, std::span<c
       if (!is_listed(syntax.verbs, word)) break;
       needs_verb = false;
     } else if (needs_operand) {
-      if (syntax.kind == WrapperKind::container && image_comes_later(words.subspan(at).first(std::min<std::size_t>(32, words.size() - at)))) continue;
+      if (syntax.kind == WrapperKind::container &&
+          image_comes_later(words.subspan(at).first(std::min<std::size_t>(32, words.size() - at))))
+        continue;
       if (syntax.kind == WrapperKind::container || at + 1 < words.size()) return WrapperCall{syntax.kind, at + 1};
     } else if (!is_env || start_of_value(word) == 0) {
       return WrapperCall{syntax.kind, at};
