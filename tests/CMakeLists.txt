@@ -28,3 +28,6 @@ foreach(file IN LISTS program_tests)
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/program")
   set_tests_properties(${module} PROPERTIES ENVIRONMENT "SBATCHLINT=$<TARGET_FILE:sbatchlint>")
 endforeach()
+
+add_test(NAME live_slurm COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/scripts/compare-slurm" $<TARGET_FILE:sbatchlint>)
+set_tests_properties(live_slurm PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,0 +1,115 @@
+"""A real munged and slurmctld with no compute node. Call from inside private network and host-name namespaces."""
+
+import os
+import secrets
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from .clusters import Cluster
+
+PROGRAMS = ["munged", "slurmctld", "sbatch", "scontrol", "scancel", "unshare", "ip"]
+NOBODY = 65534  # root would be exempt from some limits
+
+
+def slurm_conf(cluster: Cluster, folder: Path) -> str:
+    lines = [
+        "ClusterName=invented",
+        "SlurmctldHost=localhost(127.0.0.1)",
+        "SlurmUser=root",
+        "MailProg=/bin/true",
+        f"AuthInfo=socket={folder}/munge.socket",
+        f"StateSaveLocation={folder}/state",
+        f"SlurmctldPidFile={folder}/slurmctld.pid",
+        "SelectType=select/cons_tres",
+        "SelectTypeParameters=CR_Core_Memory",
+        # Powered-down cloud nodes count as usable without a slurmd.
+        "SuspendProgram=/bin/true",
+        "ResumeProgram=/bin/true",
+        "SuspendTime=86400",
+        "PrivateData=cloud",
+        # With the schedulers off, an accepted job stays pending and never changes the next verdict.
+        "SchedulerParameters=defer,sched_interval=-1,bf_interval=-1",
+        "PriorityType=priority/basic",
+        "MinJobAge=2",
+        "MaxJobCount=2000000",
+        *cluster.settings,
+    ]
+    for group in cluster.groups:
+        lines.append(f"{group.conf_line()} State=CLOUD NodeAddr={','.join(['127.0.0.1'] * group.count)}")
+    for partition in cluster.partitions:
+        lines.append(partition.conf_line() + (" Default=YES" if partition is cluster.partitions[0] else ""))
+    return "\n".join(lines) + "\n"
+
+
+def gres_conf(cluster: Cluster) -> str:
+    lines = []
+    for group in cluster.groups:
+        devices = iter(range(100))
+        for kind, count in group.gpus.items():
+            files = ",".join(str(next(devices)) for _ in range(count))
+            lines.append(f"NodeName={group.hosts} Name=gpu File=/dev/nvidia[{files}]" + (kind and f" Type={kind}"))
+    return "".join(line + "\n" for line in lines)
+
+
+def bring_up_loopback() -> None:
+    socket.sethostname("localhost")
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    # The resolver finds no IPv4 address for a name while 127.0.0.1 is the only one.
+    subprocess.run(["ip", "address", "replace", "127.0.0.2/8", "dev", "lo"], check=True)
+
+
+class Controller:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        # Nothing else is inherited: an SBATCH_* variable would override the scripts.
+        self.environment = {"PATH": os.environ["PATH"], "SLURM_CONF": str(folder / "slurm.conf")}
+
+    def run(self, *command: str | Path, user: int | None = None) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            command, env=self.environment, cwd=self.folder, capture_output=True, text=True, user=user, group=user
+        )
+
+    def refusal(self, script: Path) -> str | None:
+        """Really submits the script, since --test-only gives other verdicts. None when it is accepted."""
+        done = self.run("sbatch", script, user=NOBODY)
+        return " ".join(done.stderr.split()) if done.returncode else None
+
+    def clear_queue(self) -> None:
+        self.run("scancel", "--state=PENDING")
+
+
+@contextmanager
+def running_controller(cluster: Cluster, folder: Path) -> Iterator[Controller]:
+    controller = Controller(folder)
+    (folder / "state").mkdir()
+    (folder / "slurm.conf").write_text(slurm_conf(cluster, folder))
+    (folder / "gres.conf").write_text(gres_conf(cluster))
+    (folder / "munge.key").write_bytes(secrets.token_bytes(256))
+    (folder / "munge.key").chmod(0o600)
+    log_path = folder / "daemons.log"
+    bring_up_loopback()
+
+    with ExitStack() as cleanup:
+        log = cleanup.enter_context(log_path.open("w"))
+
+        def start(command: list[str], is_ready: Callable[[], bool]) -> None:
+            daemon = subprocess.Popen(command, env=controller.environment, stdout=log, stderr=log)
+            cleanup.callback(daemon.wait)
+            cleanup.callback(daemon.kill)
+            for _ in range(600):
+                if is_ready():
+                    return
+                if daemon.poll() is not None:
+                    break
+                time.sleep(0.1)
+            raise RuntimeError(f"{command[0]} did not start:\n{log_path.read_text()}")
+
+        files = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]
+        munged = ["munged", "--foreground", "--force", "--origin=127.0.0.1", f"--socket={folder}/munge.socket", *files]
+        start(munged, (folder / "munge.socket").exists)
+        start(["slurmctld", "-D", "-c"], lambda: controller.run("scontrol", "ping").returncode == 0)
+        yield controller
