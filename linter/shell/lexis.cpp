@@ -42,7 +42,8 @@ std::size_t end_of_commands(std::string_view text, std::size_t at, std::size_t d
     if (c == '(') {
       ++open;
     } else if (c == ')') {
-      if ((cases == 0 || open > 1) && --open == 0) return next;
+      if (cases == 0 || open > 1) --open;
+      if (open == 0) return next;
     } else if (c == '#' && ends_word(text[at - 1])) {
       next = end_of_line(text, at);
     } else if (c == '\n' && !delimiter.empty()) {
