@@ -112,6 +112,8 @@ TEST_CASE("fit gives each mistake one finding, from its own rule") {
       {"--exclusive --mem-per-cpu=8G", "too-much-memory"},
       {"-pgpu --gres=gpu:a100:1 -Cintel", "no-matching-node"},
       {"-wg1", "no-matching-node"},
+      {"-pgpu -N1 -C[amd*1&intel*1]", "no-matching-node"},
+      {"-N1 --ntasks-per-node=40 -c16 -O", "too-many-cpus"},
   };
   for (const auto& [options, rule] : cases) {
     INFO(options);

@@ -121,12 +121,14 @@ class PartitionTest {
   std::optional<Obstacle> lacking_nodes(const std::vector<Pool>& pools) const {
     const Count nodes = best_total(pools, unbounded, [](const NodeOffer&) { return Count{1}; });
     if (nodes < demand_.min_nodes) return {{.kind = Kind::total_nodes, .asked = demand_.min_nodes, .available = nodes}};
+    Count counted = 0;  // each term takes nodes of its own
     for (const FeatureTerm* term : counted_terms(features_)) {
+      counted = plus(counted, std::min(term->node_count, unbounded));
       Count having = 0;
       for (const Pool& pool : pools) {
         if (may_satisfy(site_.cluster.node_groups[pool.group], *term, site_)) having = plus(having, pool.nodes);
       }
-      if (std::min(having, max_nodes_) < term->node_count) return {{.kind = Kind::feature}};
+      if (having < term->node_count || max_nodes_ < counted) return {{.kind = Kind::feature}};
     }
     return std::nullopt;
   }

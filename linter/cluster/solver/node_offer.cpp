@@ -85,7 +85,7 @@ class NodeTest {
   }
 
   Count least_cpus() const {
-    const Count tasks = demand_.overcommit ? 1 : demand_.least_tasks_per_node();
+    const Count tasks = demand_.overcommit && demand_.tasks_per_node == 0 ? 1 : demand_.least_tasks_per_node();
     return std::max(
         {times(tasks, demand_.cpus_per_task), demand_.min_cpus_per_node, times(demand_.cpus_per_gpu, least_gpus())});
   }
