@@ -23,6 +23,7 @@ std::string lack_in_words(const Case& at) {
     return strf("the node list names {}, but --nodes allows {}", count_of(obstacle.asked, "node"), obstacle.available);
   }
   std::vector<std::string> options;
+  options.reserve(at.misfit.clash.size());
   for (const Origin& origin : at.misfit.clash) {
     options.emplace_back(origin.span.empty() ? origin.option : at.job.source.text(origin.span));
   }

@@ -88,6 +88,7 @@ class Resolver {
   // A second-hand spelling may be wrong, and then a name that looks like it may be the right one.
   bool resembles_reported_type(const std::string& type) const {
     std::vector<std::string> spellings;
+    spellings.reserve(cluster_.gpu_types.size());
     for (const GpuType& card : cluster_.gpu_types) spellings.push_back(card.name);
     const std::optional<std::string> nearest = nearest_name(type, spellings);
     return std::ranges::any_of(
