@@ -11,7 +11,8 @@ std::vector<const GpuType*> cards_of_at_least(const Cluster& cluster, MiB memory
   for (const GpuType& card : cluster.gpu_types) {
     if (card.memory >= memory) cards.push_back(&card);
   }
-  std::stable_sort(cards.begin(), cards.end(), [](const GpuType* a, const GpuType* b) { return a->memory < b->memory; });
+  std::stable_sort(cards.begin(), cards.end(),
+                   [](const GpuType* a, const GpuType* b) { return a->memory < b->memory; });
   return cards;
 }
 

@@ -1,5 +1,7 @@
 #include "linter/engine/annotations.h"
 
+#include <span>
+
 #include "linter/base/text.h"
 
 namespace sbatchlint {
@@ -23,10 +25,11 @@ std::size_t settings_start(std::string_view line) {
 }
 
 // People put blanks around "=" and after ",", and between a number and its unit.
-bool continues_setting(std::string_view so_far, std::string_view word) {
-  if (so_far.ends_with('=') || so_far.ends_with(',') || word.starts_with('=') || word.starts_with(',')) {
-    return word.starts_with('=') || !has(word, "=");
-  }
+bool continues_setting(std::string_view so_far, std::span<const std::string_view> rest) {
+  const std::string_view word = rest.front();
+  if (word.starts_with('=') || word.starts_with(',')) return true;
+  const bool is_key = has(word, "=") || (rest.size() > 1 && rest[1].starts_with('='));
+  if (so_far.ends_with('=') || so_far.ends_with(',')) return !is_key;
   return is_digit(so_far.back()) && is_one_of(to_upper(word), {"M", "MB", "MIB", "G", "GB", "GIB", "T", "TB", "TIB"});
 }
 
@@ -38,7 +41,7 @@ void read_settings(const Source& source, Span span, std::vector<Annotation>& ann
   for (std::size_t i = 0; i < words.size() && !words[i].starts_with('#') && words[i] != "--"; ++i) {
     const std::size_t begin = offset(words[i]);
     std::string setting(words[i]);
-    while (i + 1 < words.size() && continues_setting(setting, words[i + 1])) setting += words[++i];
+    while (i + 1 < words.size() && continues_setting(setting, std::span(words).subspan(i + 1))) setting += words[++i];
     if (setting.ends_with(',')) setting.pop_back();
     const auto equals = setting.find('=');
     if (equals == std::string::npos && begin != offset(words[0])) break;  // the rest is the author's reason

@@ -18,6 +18,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "bad-comment", .severity = Severity::warning, .outcome = Outcome::ignored, .check = check};
+extern const Rule rule{
+    .name = "bad-comment", .severity = Severity::warning, .outcome = Outcome::ignored, .check = check};
 
 }  // namespace sbatchlint::rules::bad_comment

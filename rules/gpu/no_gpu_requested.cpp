@@ -43,7 +43,9 @@ Span choice_of_nodes(const Request& request) {
 
 void check(const Job& job, Findings& out) {
   const Request& request = job.request();
-  const auto lacks_gpus = [](const Request& component) { return component.complete && asks_for_gpus(component) == false; };
+  const auto lacks_gpus = [](const Request& component) {
+    return component.complete && asks_for_gpus(component) == false;
+  };
   if (job.header.directives.empty() || request.exclusive.given() ||
       !std::all_of(job.header.components.begin(), job.header.components.end(), lacks_gpus) ||
       std::any_of(job.body.commands.begin(), job.body.commands.end(), uses_whole_node_launcher)) {
@@ -59,7 +61,8 @@ void check(const Job& job, Findings& out) {
   if (work) {
     finding.also(*work, "this needs one").leads_to("the job will see no GPU, and fail or run slowly on the CPU");
   } else {
-    finding.with(Outcome::wasteful).leads_to("the job will see no GPU, and its cores may keep other jobs from the cards");
+    finding.with(Outcome::wasteful)
+        .leads_to("the job will see no GPU, and its cores may keep other jobs from the cards");
   }
   // Building on the node that will run the program is a good reason to be there.
   if (!work && !job.cuda.builds.empty()) finding.at_most(Severity::note);

@@ -10,7 +10,8 @@ std::vector<const GpuType*> cards_by_memory(const Job& job) {
     if (!card.memory) return {};
     cards.push_back(&card);
   }
-  std::stable_sort(cards.begin(), cards.end(), [](const GpuType* a, const GpuType* b) { return a->memory < b->memory; });
+  std::stable_sort(cards.begin(), cards.end(),
+                   [](const GpuType* a, const GpuType* b) { return a->memory < b->memory; });
   return cards;
 }
 

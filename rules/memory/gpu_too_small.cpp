@@ -38,9 +38,9 @@ void check(const Job& job, Findings& out) {
   // With no cluster, the candidates are guesses at what one name means, not cards that the job may really get.
   if (!always && !job.cluster) return;
 
-  Finding& finding = out.add(place, "the job needs {} of GPU memory, but {} {}{}", size_in_words(*need),
-                             always ? "asks for" : "may land on", *gpus > 1 ? strf("{} of ", *gpus) : "",
-                             cards_in_words(too_small));
+  Finding& finding =
+      out.add(place, "the job needs {} of GPU memory, but {} {}{}", size_in_words(*need),
+              always ? "asks for" : "may land on", *gpus > 1 ? strf("{} of ", *gpus) : "", cards_in_words(too_small));
   finding.also(job.gpu_memory_need.span(), "the need is stated here")
       .leads_to("the job {} start, then fail with \"CUDA out of memory\"", always ? "will" : "may");
   const bool reported = std::any_of(too_small.begin(), too_small.end(),

@@ -7,7 +7,8 @@ TEST_CASE("no-gpu-requested in a GPU partition") {
   CHECK(rule.reports("#SBATCH -p gpu\npython train.py").outcome == Outcome::wasteful);
   CHECK(rule.reports("#SBATCH -p gpu\nnvcc -o sim sim.cu").severity == Severity::note);
   rule.fixes("#SBATCH -p gpu\nvllm serve m\n", "#SBATCH -p gpu\n#SBATCH --gres=gpu:1\nvllm serve m\n");
-  for (const char* request : {"--gres=gpu:1", "-G 1", "--gpus-per-node=1", "-n 1 --gpus-per-task=1", "--gres={{gres}}"}) {
+  for (const char* request :
+       {"--gres=gpu:1", "-G 1", "--gpus-per-node=1", "-n 1 --gpus-per-task=1", "--gres={{gres}}"}) {
     rule.accepts(strf("#SBATCH -p gpu {}\npython train.py --device cuda", request));
   }
   rule.accepts("#SBATCH -p amd\npython train.py");
