@@ -194,6 +194,16 @@ HostList HostList::united_with(const HostList& other) const {
   return from_runs(std::move(runs));
 }
 
+std::vector<std::string> HostList::names() const {
+  std::vector<std::string> names;
+  for (const Run& run : runs_) {
+    for (Count number = run.first; number <= run.last; ++number) {
+      names.push_back(run.prefix + host_number(number, run.digits) + run.suffix);
+    }
+  }
+  return names;
+}
+
 std::string HostList::text() const {
   std::vector<std::string> patterns;
   for (auto run = runs_.begin(); run != runs_.end();) {

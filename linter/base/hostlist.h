@@ -24,7 +24,8 @@ class HostList {
   HostList without(const HostList& other) const;
   HostList united_with(const HostList& other) const;
 
-  std::string text() const;  // sorted and compact
+  std::string text() const;                // sorted and compact
+  std::vector<std::string> names() const;  // every one, so check count() first
 
   bool operator==(const HostList&) const = default;
 

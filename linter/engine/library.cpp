@@ -12,6 +12,12 @@ namespace sbatchlint {
 constexpr std::string_view profile_folder = "clusters/";
 constexpr std::string_view profile_extension = ".toml";
 
+Error unknown_cluster(std::string_view name, const std::vector<std::string>& names) {
+  const auto nearest = nearest_name(name, names);
+  return Error{strf("unknown cluster \"{}\"{}; give {}, the path of a profile, or none", name,
+                    nearest ? strf(" (did you mean {}?)", *nearest) : "", join(names, ", "))};
+}
+
 Library::Library(std::span<const EmbeddedFile> data) : data_(data) {
   auto catalogue = cuda::read_catalogue(*find_embedded(data, "gpus.toml"), *find_embedded(data, "cuda.toml"));
   if (!catalogue) throw std::logic_error(catalogue.error().in_file("the built-in GPU tables"));
@@ -31,12 +37,7 @@ std::vector<std::string> Library::builtin_names() const {
 Result<const Cluster*> Library::builtin(std::string_view name) const {
   const std::string path = strf("{}{}{}", profile_folder, to_lower(name), profile_extension);
   const auto text = find_embedded(data_, path);
-  if (!text) {
-    const auto names = builtin_names();
-    const auto nearest = nearest_name(name, names);
-    return Error{strf("unknown cluster \"{}\"{}; give {}, the path of a profile, or none", name,
-                      nearest ? strf(" (did you mean {}?)", *nearest) : "", join(names, ", "))};
-  }
+  if (!text) return unknown_cluster(name, builtin_names());
   const auto cluster = from_profile(*text);
   if (!cluster) return Error{cluster.error().front().in_file(path)};
   return *cluster;

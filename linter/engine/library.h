@@ -14,6 +14,8 @@
 
 namespace sbatchlint {
 
+Error unknown_cluster(std::string_view name, const std::vector<std::string>& names);
+
 // The GPU catalogue and the cluster profiles. A profile is parsed when first used and lives as long as the library.
 // Safe to share between threads.
 class Library {

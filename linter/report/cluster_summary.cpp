@@ -106,9 +106,9 @@ std::string gpu_section(const Cluster& cluster) {
   SummaryRows rows;
   for (const GpuType& gpu : cluster.gpu_types) {
     const auto capability = gpu.model ? gpu.model->compute_capability : std::nullopt;
-    rows.push_back({gpu.name, gpu.model ? gpu.model->name : "?", summary_size(gpu.memory),
-                    capability ? summary_release(*capability) : "", summary_count(gpu.total),
-                    Remarks().doubt(gpu.reported).text()});
+    const std::string model = !gpu.model ? "?" : gpu.memory ? gpu.model->name : gpu.model->label;
+    rows.push_back({gpu.name, model, summary_size(gpu.memory), capability ? summary_release(*capability) : "",
+                    summary_count(gpu.total), Remarks().doubt(gpu.reported).text()});
   }
   return summary_section("GPUs", {"type", "model", "memory", "capability", "total", ""}, rows);
 }

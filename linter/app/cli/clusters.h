@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "linter/engine/library.h"
@@ -8,7 +9,10 @@ namespace sbatchlint::cli {
 
 const Library& library();
 
-// The cluster that a user names: a built-in one, a profile file, or null for "none". A relative path starts
+// The names that --cluster knows, in lower case, each with the path of its installed profile or none if built in.
+std::map<std::string, std::string> named_clusters();
+
+// The cluster that a user names: one of those, a profile file, or null for "none". A relative path starts
 // from `folder`. Each profile is read once. Safe to call from several threads.
 Result<const Cluster*> find_cluster(const std::string& name, const std::string& folder = "");
 

@@ -31,5 +31,14 @@ int explain_rule(const std::string& name);
 
 int list_clusters();
 int show_cluster(const std::string& name);
+int check_cluster(const std::string& path);
+
+struct ImportArguments {
+  std::vector<std::string> paths;  // none asks scontrol
+  std::string name;
+  std::string slurm_version;
+};
+
+int import_cluster(const ImportArguments& arguments);
 
 }  // namespace sbatchlint::cli

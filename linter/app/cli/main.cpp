@@ -36,6 +36,15 @@ void add_lint_options(CLI::App& command, CheckArguments& arguments) {
       ->check(CLI::Range(1, 256).description(""));
 }
 
+void add_import_options(CLI::App& command, ImportArguments& arguments) {
+  command
+      .add_option("files", arguments.paths, "slurm.conf, saved output of scontrol or sinfo, or -; none runs scontrol")
+      ->type_name("FILE")
+      ->take_all();
+  command.add_option("--slurm-version", arguments.slurm_version, "The cluster's Slurm release")->type_name("X.Y");
+  command.add_option("--name", arguments.name, "The profile's name; by default the ClusterName")->type_name("NAME");
+}
+
 // `sbatchlint job.sh` means `sbatchlint lint job.sh`. CLI11 wants the words in reverse.
 std::vector<std::string> with_default_command(const CLI::App& app, int argc, char** argv) {
   std::vector<std::string> words(std::make_reverse_iterator(argv + argc), std::make_reverse_iterator(argv + 1));
@@ -71,10 +80,17 @@ int run(int argc, char** argv) {
       ->required();
 
   CLI::App& cluster = *app.add_subcommand("cluster", "Work with cluster profiles")->require_subcommand(1);
-  command(cluster, "list", "List the built-in clusters", list_clusters);
+  command(cluster, "list", "List the installed and built-in clusters", list_clusters);
   command(cluster, "show", "Describe a cluster", [&] { return show_cluster(name); })
-      .add_option("name", name, "A built-in cluster or a profile file")
+      .add_option("name", name, "A listed cluster or a profile file")
       ->required();
+  command(cluster, "check", "Find the mistakes in a profile", [&] { return check_cluster(name); })
+      .add_option("file", name, "A profile, or - for standard input")
+      ->required();
+  ImportArguments imported;
+  add_import_options(
+      command(cluster, "import", "Print a profile of a Slurm cluster", [&] { return import_cluster(imported); }),
+      imported);
 
   if (argc < 2) {
     print_aside(app.help());

@@ -34,6 +34,13 @@ void check_placeholders(TomlReader& table, std::string_view option) {
 
 }  // namespace
 
+std::optional<Count> parse_gres_count(std::string_view text) {
+  const std::size_t power = text.empty() ? 0 : std::string_view("kmgtp").find(to_lower(text).back()) + 1;
+  if (power > 0) text.remove_suffix(1);
+  const auto count = all_digits(text) ? parse_integer(text) : std::nullopt;
+  return count ? std::optional(times(*count, Count{1} << (10 * power))) : std::nullopt;
+}
+
 std::optional<Count> read_positive(TomlReader& table, std::string_view key) {
   const auto count = table.count(key);
   if (count != 0) return count;

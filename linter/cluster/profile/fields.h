@@ -15,6 +15,9 @@
 // The kinds of value that several tables of a profile share. A bad value is noted and read as absent.
 namespace sbatchlint::cluster::profile {
 
+// "4", or with Slurm's binary suffixes, "800G".
+std::optional<Count> parse_gres_count(std::string_view text);
+
 std::optional<Count> read_positive(TomlReader& table, std::string_view key);
 std::optional<double> read_rate(TomlReader& table, std::string_view key);
 std::optional<Minutes> read_time(TomlReader& table, std::string_view key);
@@ -29,6 +32,12 @@ std::optional<std::size_t> resolve(TomlReader& table, std::string_view key, std:
 std::vector<std::string> partition_names(const Cluster& cluster);
 // The `partitions` key, in which "subcluster/*" stands for all of that sub-cluster's.
 PartitionScope read_partition_list(TomlReader& table, const Cluster& cluster);
+
+template <typename Member>
+bool all_share(const std::vector<const GpuModel*>& models, Member member) {
+  return !models.empty() &&
+         std::ranges::all_of(models, [&](const GpuModel* model) { return model->*member == models.front()->*member; });
+}
 
 template <typename T>
 std::vector<std::string> names_of(const std::vector<T>& items) {

@@ -11,14 +11,6 @@ namespace {
 
 constexpr std::string_view unknown_mark = "?";
 
-// "4", or with Slurm's binary suffixes, "800G".
-std::optional<Count> parse_gres_count(std::string_view text) {
-  const std::size_t power = text.empty() ? 0 : std::string_view("kmgtp").find(to_lower(text).back()) + 1;
-  if (power > 0) text.remove_suffix(1);
-  const auto count = all_digits(text) ? parse_integer(text) : std::nullopt;
-  return count ? std::optional(times(*count, Count{1} << (10 * power))) : std::nullopt;
-}
-
 // name[:type][:count]
 std::optional<NodeResource> parse_node_resource(std::string_view text) {
   auto fields = split(text, ':');
@@ -76,12 +68,19 @@ class HardwareReader {
                  .memory = table.size("memory"),
                  .total = read_positive(table, "total"),
                  .reported = read_reported(table)};
-    if (const auto model = table.text("model")) {
-      card.model = catalogue_.gpu_named(*model);
-      if (!card.model) table.fail("model", strf("unknown GPU model \"{}\"{}", *model, model_hint(*model)));
-    }
-    if (card.model && !card.memory) card.memory = card.model->memory;
+    read_models(table, card);
     add_card(heading, table.line(), std::move(card));
+  }
+
+  // Of several possible models, only what they share is known. The first stands for variants of one card.
+  void read_models(TomlReader& table, GpuType& card) const {
+    std::vector<const GpuModel*> models;
+    for (const std::string& name : table.texts("model")) {
+      models.push_back(catalogue_.gpu_named(name));
+      if (!models.back()) return table.fail("model", strf("unknown GPU model \"{}\"{}", name, model_hint(name)));
+    }
+    if (all_share(models, &GpuModel::label) && all_share(models, &GpuModel::compute_capability)) card.model = models[0];
+    if (!card.memory && all_share(models, &GpuModel::memory)) card.memory = models[0]->memory;
   }
 
   std::string model_hint(const std::string& typed) const {

@@ -2,6 +2,7 @@
 
 #include "linter/cluster/profile/fields.h"
 #include "linter/cluster/profile/sections.h"
+#include "linter/slurm/options.h"
 
 namespace sbatchlint::cluster::profile {
 namespace {
@@ -49,6 +50,15 @@ Limits read_limits(TomlReader& table, const Cluster& cluster) {
   return limits;
 }
 
+void check_sbatch_option(TomlReader& table, const std::string& option, const Cluster& cluster) {
+  std::vector<std::string> names;
+  for (const slurm::Option& known : slurm::sbatch_options()) names.emplace_back(known.name);
+  for (const std::string& added : cluster.plugin_options) names.push_back("--" + added.substr(0, added.find('=')));
+  if (contains(names, option)) return;
+  table.fail("option",
+             strf("{} is neither an option of sbatch nor in plugin_options{}", option, did_you_mean(option, names)));
+}
+
 RequiredOption read_required(TomlReader& table, const Cluster& cluster) {
   RequiredOption required{.options = required_texts(table, "option"),
                           .starts_with = table.text("starts_with").value_or(""),
@@ -60,7 +70,10 @@ RequiredOption read_required(TomlReader& table, const Cluster& cluster) {
                           .reported = read_reported(table)};
   const bool is_lsf = cluster.scheduler == Scheduler::lsf;
   for (const std::string& option : required.options) {
-    if (option.starts_with(is_lsf ? "-" : "--") && option.find_first_of("= ") == std::string::npos) continue;
+    if (option.starts_with(is_lsf ? "-" : "--") && option.find_first_of("= ") == std::string::npos) {
+      if (!is_lsf) check_sbatch_option(table, option, cluster);
+      continue;
+    }
     table.fail("option", strf("option must be a full name with no value, such as \"{}\"", is_lsf ? "-P" : "--account"));
   }
   return required;

@@ -1,0 +1,223 @@
+#include "linter/cluster/import/write_profile.h"
+
+#include <algorithm>
+
+#include "linter/base/format.h"
+#include "linter/base/text.h"
+#include "linter/base/toml.h"
+#include "linter/base/utf8.h"
+#include "linter/cluster/import/match_cards.h"
+
+namespace sbatchlint::cluster::importing {
+namespace {
+
+// Appends lines of TOML. A value that is unknown gets no line.
+class TomlText {
+ public:
+  void line(std::string_view text) { (text_ += text) += '\n'; }
+  void comment(std::string_view text) { line("# " + printable(text)); }
+  void table(std::string_view group, const std::string& name) {
+    const bool is_bare =
+        !name.empty() && std::ranges::all_of(name, [](char c) { return is_name_character(c) || c == '-'; });
+    line(strf("\n[{}.{}]", group, is_bare ? name : toml_quoted(name)));
+  }
+  void text(std::string_view key, const std::optional<std::string>& value) {
+    if (value) line(strf("{} = {}", key, toml_quoted(*value)));
+  }
+  void list(std::string_view key, std::vector<std::string> items) {
+    for (std::string& item : items) item = toml_quoted(item);
+    line(strf("{} = [{}]", key, join(items, ", ")));
+  }
+  void text_or_list(std::string_view key, const std::vector<std::string>& items) {
+    if (items.size() == 1) text(key, items.front());
+    if (items.size() > 1) list(key, items);
+  }
+  void count(std::string_view key, std::optional<Count> value) {
+    if (value) line(strf("{} = {}", key, *value));
+  }
+  void size(std::string_view key, std::optional<MiB> value) {
+    if (value == 0) return count(key, value);
+    if (value) text(key, size_as_option(*value));
+  }
+  void time(std::string_view key, std::optional<Minutes> value) {
+    if (value) text(key, *value == unlimited_time ? "unlimited" : time_as_option(*value));
+  }
+  std::string finished() && { return std::move(text_); }
+
+ private:
+  std::string text_;
+};
+
+std::string gres_text(const Gres& gres) {
+  Count count = gres.count;
+  std::string unit;
+  for (const char next : std::string_view("KMGTP")) {
+    if (count % 1024 != 0) break;
+    count /= 1024;
+    unit = next;
+  }
+  return strf("{}:{}{}{}", gres.name, gres.type.empty() ? "" : gres.type + ":", count, unit);
+}
+
+class ProfileWriter {
+ public:
+  ProfileWriter(const ClusterFacts& cluster, const Inventory& inventory, const Catalogue& catalogue)
+      : cluster_(cluster),
+        inventory_(inventory),
+        kinds_(inventory.node_kinds()),
+        cards_(match_cards(kinds_, catalogue)),
+        counts_memory_(has(to_lower(cluster.select_parameters.value_or("memory")), "memory")) {
+    for (const ImportedPartition& partition : inventory.partitions) {
+      partitions_.push_back(partition.facts.merged());
+      // Of several that claim to be the default, Slurm takes the last.
+      if (partitions_.back().is_default.value_or(false)) default_partition_ = partitions_.size() - 1;
+    }
+  }
+
+  std::string write() && {
+    write_top();
+    write_completeness();
+    for (std::size_t index = 0; index < partitions_.size(); ++index) write_partition(index);
+    for (std::size_t index = 0; index < kinds_.size(); ++index) write_nodes(kinds_[index], cards_.headings[index]);
+    for (const ImportedCard& card : cards_.cards) write_card(card);
+    return std::move(out_).finished();
+  }
+
+ private:
+  void write_top() {
+    out_.comment(
+        "Made by `sbatchlint cluster import`. Fill in what is marked TODO, then run `sbatchlint cluster check`.");
+    if (cluster_.submit_plugins) {
+      out_.comment(strf("TODO: JobSubmitPlugins={} can change or refuse any job. Add its rules by hand.",
+                        *cluster_.submit_plugins));
+    }
+    out_.count("format", 1);
+    out_.text("name", cluster_.name.value_or("cluster"));
+    if (const auto release = cluster_.release) {
+      out_.text("slurm_version", strf("{}.{:02}", release->first, release->second));
+    }
+    out_.text("enforce_partition_limits", cluster_.limit_enforcement);
+    out_.count("max_array_size", cluster_.max_array_size);
+    if (cluster_.gres_names) out_.list("gres_names", *cluster_.gres_names);
+    if (!counts_memory_)
+      out_.comment("Slurm does not share out memory here, so asking for too much is only a warning.");
+    ResourceSettings settings = cluster_.settings;
+    // What a job with no memory option gets under a cap differs between releases.
+    if (settings.default_memory_per_node == 0 && caps_memory()) settings.default_memory_per_node.reset();
+    write_settings(settings);
+  }
+
+  bool caps_memory() const {
+    const auto caps = [](const ResourceSettings& own) { return own.max_memory_per_cpu || own.max_memory_per_node; };
+    return caps(cluster_.settings) || std::ranges::any_of(partitions_, caps, &PartitionFacts::settings);
+  }
+
+  void write_completeness() {
+    // Nearly every cluster has a default partition, so a list without one is probably a part.
+    if (!partitions_.empty() && !inventory_.whole_slurm_conf &&
+        (inventory_.some_partitions_only || !default_partition_)) {
+      out_.line("partitions_complete = false  # the input may not name them all");
+    }
+    const auto is_unknown = [](const NodeKind& kind) { return !kind.facts.features; };
+    const auto has_none = [](const NodeKind& kind) { return !kind.facts.features || kind.facts.features->empty(); };
+    const bool complete = !cluster_.feature_plugins && std::ranges::none_of(kinds_, is_unknown);
+    if (!kinds_.empty() && complete == std::ranges::all_of(kinds_, has_none)) {
+      out_.line(strf("features_complete = {}", complete));
+    }
+  }
+
+  void write_settings(const ResourceSettings& settings) {
+    if (counts_memory_) {
+      out_.size("default_memory_per_cpu", settings.default_memory_per_cpu);
+      out_.size("default_memory_per_node", settings.default_memory_per_node);
+      out_.size("default_memory_per_gpu", settings.default_memory_per_gpu);
+    }
+    out_.count("default_cpus_per_gpu", settings.default_cpus_per_gpu);
+    out_.size("max_memory_per_cpu", settings.max_memory_per_cpu);
+    out_.size("max_memory_per_node", settings.max_memory_per_node);
+  }
+
+  void write_partition(std::size_t index) {
+    const PartitionFacts& partition = partitions_[index];
+    out_.table("partition", inventory_.partitions[index].name);
+    if (partition.state.value_or("UP") != "UP") out_.comment(strf("Its state was {} at the import.", *partition.state));
+    if (partition.qos) out_.comment(strf("TODO: add the limits of its QOS, {}, as [[limits]].", *partition.qos));
+    if (default_partition_ == index) out_.line("default = true");
+    out_.time("max_time", partition.max_time);
+    out_.time("default_time", partition.default_time);
+    if (partition.min_nodes > 1) out_.count("min_nodes", partition.min_nodes);
+    out_.count("max_nodes", partition.max_nodes);
+    out_.count("max_cpus_per_node", partition.max_cpus_per_node);
+    write_settings(partition.settings);
+  }
+
+  void write_nodes(const NodeKind& kind, const std::vector<std::string>& cards) {
+    const NodeFacts& node = kind.facts;
+    out_.line("\n[[nodes]]");
+    if (!kind.names.empty()) out_.text("names", kind.names);
+    out_.count("count", kind.count);
+    write_membership(kind);
+    out_.count("cpus", node.cpus);
+    out_.count("sockets", node.sockets);
+    out_.count("threads_per_core", node.threads_per_core);
+    out_.size("memory", node.memory);
+    if (node.memory && !counts_memory_) out_.list("reported", {"memory"});
+    out_.size("local_disk", node.local_disk);
+    write_gres(node, cards);
+    if (node.features && !node.features->empty()) out_.list("features", *node.features);
+  }
+
+  void write_membership(const NodeKind& kind) {
+    if (kind.facts.future) return out_.line("partitions = []  # State=FUTURE: not yet in service");
+    if (partitions_.empty() || (kind.names.empty() && kind.partitions.empty())) return;
+    std::vector<std::string> names;
+    for (const std::size_t index : kind.partitions) names.push_back(inventory_.partitions[index].name);
+    out_.list("partitions", names);
+  }
+
+  void write_gres(const NodeFacts& node, const std::vector<std::string>& cards) {
+    std::vector<std::string> items;
+    if (!node.gres) {
+      out_.comment("TODO: the input does not give the GRES of these nodes. Remove the next line if they have none.");
+      for (const std::string& name : cluster_.gres_names.value_or(std::vector<std::string>{"gpu"})) {
+        items.push_back(name + ":?:?");
+      }
+      return out_.text_or_list("gres", items);
+    }
+    std::vector<std::string> types;
+    for (const Gres& gres : *node.gres) {
+      items.push_back(gres_text(gres));
+      if (gres.name == "gpu") types.push_back(gres.type);
+    }
+    out_.text_or_list("gres", items);
+    if (types != cards) out_.text_or_list("card", cards);
+  }
+
+  void write_card(const ImportedCard& card) {
+    out_.table("gpu", card.heading);
+    if (card.heading != card.name) out_.text("name", card.name);
+    std::vector<std::string> models;
+    for (const GpuModel* model : card.models) models.push_back(model->name);
+    if (models.empty())
+      out_.comment("TODO: no known card matches. Add model = \"...\", or at least memory = \"...G\".");
+    if (models.size() > 1) out_.comment("TODO: keep the right model. Until then, only what they share is checked.");
+    out_.text_or_list("model", models);
+  }
+
+  const ClusterFacts& cluster_;
+  const Inventory& inventory_;
+  std::vector<NodeKind> kinds_;
+  ImportedCards cards_;
+  bool counts_memory_;
+  std::vector<PartitionFacts> partitions_;
+  std::optional<std::size_t> default_partition_;
+  TomlText out_;
+};
+
+}  // namespace
+
+std::string write_profile(const ClusterFacts& cluster, const Inventory& inventory, const Catalogue& catalogue) {
+  return ProfileWriter(cluster, inventory, catalogue).write();
+}
+
+}  // namespace sbatchlint::cluster::importing
