@@ -38,6 +38,9 @@ class InputReader {
     if (has(file.text, std::string_view("\0", 1))) {
       return Error{file.name + ": this is not plain text; if it is UTF-16, save it as UTF-8"};
     }
+    if (has(trim(file.text), "\r") && !has(file.text, "\n")) {
+      return Error{file.name + ": its lines end in a lone carriage return; save it with Unix line ends"};
+    }
     open_files_.push_back(file.name);
     for (Lines lines(file.text); !lines.done();) {
       lines.mark();

@@ -10,6 +10,7 @@ std::optional<std::string_view> typed_command(std::string_view line) {
     return is_one_of(base_name(text.substr(0, text.find(' '))), {"scontrol", "sinfo", "cat"});
   };
   if (is_command(line)) return line;
+  if (line.starts_with("scontrol: ") || line.starts_with("sinfo: ")) return "";
   const std::size_t sign = line.find_first_of("$#%>=");
   if (sign == std::string_view::npos || line[sign] == '=') return std::nullopt;
   const std::string_view command = trim(line.substr(sign + 1));

@@ -27,6 +27,7 @@ class Lines {
 };
 
 // What was typed, when `line` is a shell prompt that was pasted along with the output.
+// Empty for a warning of the command, which is skipped likewise.
 std::optional<std::string_view> typed_command(std::string_view line);
 bool starts_scontrol_record(std::string_view line);
 bool starts_scontrol_config(std::string_view line);

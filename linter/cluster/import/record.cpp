@@ -73,6 +73,7 @@ Record with_job_defaults(Record record) {
   return record;
 }
 
+// The per-node form wins, even when it comes from a DEFAULT line.
 ResourceSettings read_resource_settings(Fields& fields) {
   ResourceSettings settings{.default_memory_per_node = fields.positive("DefMemPerNode"),
                             .default_memory_per_gpu = fields.positive("DefMemPerGPU"),

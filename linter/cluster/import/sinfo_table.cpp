@@ -72,14 +72,29 @@ std::vector<std::string_view> SinfoTable::cells_of(std::string_view line) const 
     return cells;
   }
   if (separator_ != ' ' || cells.size() > columns_.size()) return {};
+  if (auto aligned = cells_by_alignment(line, cells); !aligned.empty()) return aligned;
   // A partition with no nodes has an empty list.
   const auto list = std::ranges::find(columns_, "NODELIST", &Column::title);
-  if (cells.size() + 1 == columns_.size() && list != columns_.end() && contains(cells, "0") &&
-      (contains(cells, "n/a") || !has(header_, "  "))) {
+  if (cells.size() + 1 == columns_.size() && list != columns_.end() && contains(cells, "0")) {
     cells.emplace(cells.begin() + (list - columns_.begin()));
     return cells;
   }
   return cells_by_position(line);
+}
+
+// Some cells are empty, and each word starts or ends with its column's title.
+std::vector<std::string_view> SinfoTable::cells_by_alignment(std::string_view line,
+                                                             const std::vector<std::string_view>& words) const {
+  std::vector<std::string_view> cells(columns_.size());
+  auto word = words.begin();
+  for (std::size_t index = 0; index < columns_.size() && word != words.end(); ++index) {
+    const std::size_t start = offset_in(line, *word);
+    const std::size_t end = start + word->size();
+    if (start != columns_[index].start && end != columns_[index].end) continue;
+    if (index + 1 < columns_.size() && end > columns_[index + 1].start) return {};
+    cells[index] = *word++;
+  }
+  return word == words.end() && has(header_, "  ") ? cells : std::vector<std::string_view>{};
 }
 
 // --Format leaves no blank after a value that fills its column.

@@ -33,6 +33,8 @@ class SinfoTable {
   };
 
   std::vector<std::string_view> cells_of(std::string_view line) const;
+  std::vector<std::string_view> cells_by_alignment(std::string_view line,
+                                                   const std::vector<std::string_view>& words) const;
   std::vector<std::string_view> cells_by_position(std::string_view line) const;
   bool fills_column(std::size_t index, std::size_t start, std::size_t end) const;
 

@@ -12,9 +12,6 @@ namespace {
 using KeyPair = std::pair<std::string_view, std::string_view>;
 
 constexpr std::array<KeyPair, 2> key_synonyms{{{"procs", "cpus"}, {"feature", "features"}}};
-// A line that gives one of a pair does not inherit the other from DEFAULT.
-constexpr std::array<KeyPair, 3> rival_keys{
-    {{"defmempercpu", "defmempernode"}, {"maxmempercpu", "maxmempernode"}, {"sockets", "socketsperboard"}}};
 constexpr std::size_t most_keys = 200;
 
 struct ConfLine {
@@ -52,15 +49,6 @@ Result<ConfLine> parse_conf_line(std::string_view line) {
     parsed.record[key] = take_conf_value(rest);
   }
   return parsed;
-}
-
-Record with_defaults(Record record, Record defaults) {
-  for (const auto& [one, other] : rival_keys) {
-    if (record.contains(one)) defaults.erase(std::string(other));
-    if (record.contains(other)) defaults.erase(std::string(one));
-  }
-  record.merge(defaults);
-  return record;
 }
 
 std::string value_in(const Record& record, std::string_view key) {
@@ -128,7 +116,8 @@ Failure SlurmConf::add_line(std::string_view line, const std::string& place) {
   }
   if (record[kind].empty()) return Error{"the name after the equals sign is missing"};
   Record& defaults = kind == "nodename" ? node_defaults_ : partition_defaults_;
-  Record whole = with_defaults(record, defaults);
+  Record whole = record;
+  whole.insert(defaults.begin(), defaults.end());
   if (whole.size() > most_keys) return Error{"this line has more keys than Slurm knows"};
   if (equal_ignoring_case(record[kind], "default")) {
     defaults = std::move(whole);
