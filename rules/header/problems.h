@@ -1,0 +1,10 @@
+#pragma once
+
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules {
+
+// Reports the header's problems of one kind. One that sbatch lets through gets the outcome `when_accepted`.
+void report_problems(const Job& job, HeaderProblem::Kind kind, Findings& out, Outcome when_accepted = Outcome::ignored);
+
+}  // namespace sbatchlint::rules

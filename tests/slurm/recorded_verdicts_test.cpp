@@ -1,0 +1,52 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "linter/slurm/read_header.h"
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+namespace {
+
+std::vector<nlohmann::json> recorded_cases(std::string_view path) {
+  const std::string text = project_file(path);
+  std::vector<nlohmann::json> cases;
+  for (const std::string_view line : split_words(text, "\n")) cases.push_back(nlohmann::json::parse(line));
+  return cases;
+}
+
+bool is_refused(const std::string& script, const Cluster* cluster) {
+  return std::ranges::any_of(
+      slurm::read_header(Source("job.sh", script), cluster, "").problems,
+      [](const HeaderProblem& problem) { return problem.refused_by == HeaderProblem::RefusedBy::all; });
+}
+
+// sbatch translates #PBS and #BSUB lines, which the reader does not do.
+bool has_foreign_directives(const std::string& script) { return has(script, "\n#PBS") || has(script, "\n#BSUB"); }
+
+// Only the cluster knows its generic resources and its files.
+bool needs_cluster_facts(const nlohmann::json& recorded) {
+  const std::string message = recorded["message"];
+  return has(message, "Invalid generic resource") || has(message, "node file") || has(message, "--bbf");
+}
+
+}  // namespace
+
+TEST_CASE("slurm: what both releases' clients refuse is refused, and nothing that both accept") {
+  int refusals = 0;
+  for (const nlohmann::json& recorded : recorded_cases("tests/data/slurm/cases.jsonl")) {
+    const std::string script = recorded["script"];
+    const auto both = [&](const char* verdict) {
+      return std::ranges::all_of(recorded["versions"], [&](const nlohmann::json& one) { return one == verdict; });
+    };
+    INFO(recorded["id"] << "\n" << script);
+    if (both("accept")) CHECK_FALSE(is_refused(script, nullptr));
+    if (both("reject") && recorded["stage"] == "client" && !has_foreign_directives(script)) {
+      const Cluster site{.gres_names = {"gpu"}};
+      CHECK(is_refused(script, needs_cluster_facts(recorded) ? &site : nullptr));
+      ++refusals;
+    }
+  }
+  CHECK(refusals > 150);
+}
+
+}  // namespace sbatchlint::test
