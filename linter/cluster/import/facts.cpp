@@ -1,6 +1,7 @@
 #include "linter/cluster/import/facts.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "linter/base/format.h"
 #include "linter/base/hostlist.h"
@@ -75,7 +76,8 @@ Result<std::vector<ImportedNode*>> Inventory::nodes_in(std::string_view host_lis
   const auto hosts = HostList::parse(host_list);
   if (!hosts) return Error{"this is not a list of nodes: " + hosts.error().message};
   const Error too_many{strf("the input names too many nodes; the most is {}", most_nodes)};
-  if (hosts->count() > most_nodes || (names_expanded_ += hosts->count()) > most_expanded_names) return too_many;
+  names_expanded_ += hosts->count();
+  if (hosts->count() > most_nodes || names_expanded_ > most_expanded_names) return too_many;
   std::vector<ImportedNode*> found;
   for (const std::string& name : hosts->names()) found.push_back(&nodes[name]);
   if (std::ssize(nodes) > most_nodes) return too_many;
@@ -97,8 +99,9 @@ std::vector<NodeKind> Inventory::node_kinds() const {
     return !described.empty() && std::ranges::includes(described, row.partitions);
   });
   add_unnamed_kinds(rows, kinds);
-  std::ranges::stable_sort(kinds, {}, [](const NodeKind& kind) {
-    return std::pair(kind.partitions.empty() ? SIZE_MAX : *kind.partitions.begin(), std::string_view(kind.names));
+  std::ranges::sort(kinds, {}, [](const NodeKind& kind) {
+    const std::size_t first = kind.partitions.empty() ? SIZE_MAX : *kind.partitions.begin();
+    return std::tuple(first, std::string_view(kind.names), kind.facts.cpus, kind.facts.memory);
   });
   return kinds;
 }

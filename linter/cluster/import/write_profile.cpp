@@ -99,8 +99,7 @@ class ProfileWriter {
     out_.text("enforce_partition_limits", cluster_.limit_enforcement);
     out_.count("max_array_size", cluster_.max_array_size);
     if (cluster_.gres_names) out_.list("gres_names", *cluster_.gres_names);
-    if (!counts_memory_)
-      out_.comment("Slurm does not share out memory here, so asking for too much is only a warning.");
+    if (!counts_memory_) out_.comment("SelectTypeParameters does not name memory, so too much is only a warning.");
     ResourceSettings settings = cluster_.settings;
     // What a job with no memory option gets under a cap differs between releases.
     if (settings.default_memory_per_node == 0 && caps_memory()) settings.default_memory_per_node.reset();
@@ -171,6 +170,7 @@ class ProfileWriter {
     if (kind.facts.future) return out_.line("partitions = []  # State=FUTURE: not yet in service");
     if (partitions_.empty() || (kind.names.empty() && kind.partitions.empty())) return;
     std::vector<std::string> names;
+    names.reserve(kind.partitions.size());
     for (const std::size_t index : kind.partitions) names.push_back(inventory_.partitions[index].name);
     out_.list("partitions", names);
   }
@@ -197,6 +197,7 @@ class ProfileWriter {
     out_.table("gpu", card.heading);
     if (card.heading != card.name) out_.text("name", card.name);
     std::vector<std::string> models;
+    models.reserve(card.models.size());
     for (const GpuModel* model : card.models) models.push_back(model->name);
     if (models.empty())
       out_.comment("TODO: no known card matches. Add model = \"...\", or at least memory = \"...G\".");
