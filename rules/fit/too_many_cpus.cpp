@@ -10,8 +10,9 @@ bool raised_by_memory(const Case& at) {
   const auto limit = at.obstacle.partition->settings.max_memory_per_cpu;
   const MiB* per_cpu = at.request.memory_per_cpu.known();
   const MiB* per_node = at.request.memory_per_node.known();
-  return limit > 0 &&
-         ((per_cpu && *per_cpu > *limit) || (per_node && divide_up(*per_node, *limit) > at.obstacle.available));
+  if (limit.value_or(0) <= 0) return false;
+  if (per_cpu) return *per_cpu > *limit;
+  return per_node && (*per_node == 0 || divide_up(*per_node, *limit) > at.obstacle.available);
 }
 
 void check(const Job& job, Findings& out) {

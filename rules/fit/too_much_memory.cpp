@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "rules/fit/misfit.h"
 
 namespace sbatchlint::rules::too_much_memory {
@@ -8,7 +10,11 @@ using namespace fit;
 std::string_view reason_for(const Case& at) {
   const Request& request = at.request;
   if (request.memory_per_node.known()) return *request.memory_per_node.known() == 0 ? " (all that it has)" : "";
-  if (request.memory_per_gpu.given()) return " (--mem-per-gpu times its GPUs)";
+  if (request.memory_per_gpu.given()) {
+    return std::ranges::count(at.misfit.clash, "--mem-per-gpu", &Origin::option) > 0
+               ? " (--mem-per-gpu times its GPUs)"
+               : " (by the partition's default, which has to fit despite --mem-per-gpu)";
+  }
   if (request.memory_per_cpu.absent()) return " (by the partition's default)";
   return request.exclusive.or_default(false) == true ? " (--mem-per-cpu times all its CPUs)"
                                                      : " (--mem-per-cpu times its CPUs)";

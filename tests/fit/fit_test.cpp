@@ -167,6 +167,51 @@ TEST_CASE("fit follows the release, and with none reports only what no release r
   CHECK(fate_of("-pgpu -N1 --gpus=5", any) == Outcome::never_starts);
 }
 
+TEST_CASE("fit is silent where a release between the recorded ones may go either way") {
+  const auto on = [](const char* release) {
+    return fit_site(strf("slurm_version = '{}'\nenforce_partition_limits = 'all'", release));
+  };
+  CHECK_FALSE(fate_of("-pnvlink", on("24.05")));
+  CHECK_FALSE(fate_of("-pdebug -n2", on("25.11")));
+  CHECK(fate_of("-pgpu -N1 --gpus=5", on("25.11")) == Outcome::rejected);
+  CHECK(fate_of("-pgpu -N2 -wg[1-3]", on("22.05")) == Outcome::rejected);
+  CHECK_FALSE(fate_of("-pgpu -N2 -wg[1-3]", on("23.02")));
+}
+
+TEST_CASE("fit counts memory as Slurm does") {
+  // The default for each CPU is tested too.
+  const Setup generous{.cluster = strf("{}[partition.rich]\ndefault_memory_per_cpu = '8G'\n[[nodes]]\nnames = 'r1'\n"
+                                       "partitions = ['rich']\ncpus = 64\nmemory = '256G'\ngres = 'gpu:1'\n",
+                                       fit_site().cluster)};
+  CHECK_FALSE(fate_of("-prich --gres=gpu:1 --mem-per-gpu=1G -c32", generous));
+  CHECK(fate_of("-prich --gres=gpu:1 --mem-per-gpu=1G -c33", generous) == Outcome::rejected);
+  CHECK_FALSE(placed("-pgpu --gres=gpu:1 --mem-per-gpu=1G").effective.memory_per_cpu);
+  // All of 250G takes 64 CPUs at 4000M each.
+  CHECK_FALSE(fate_of("-pcapped --mem=0"));
+  CHECK(fate_of("-pcapped --mem=0 --hint=nomultithread") == Outcome::rejected);
+  // A core has two threads, and the idle one is charged unless the tasks of a node are counted.
+  CHECK(fate_of("--mem-per-cpu=200G") == Outcome::rejected);
+  CHECK_FALSE(fate_of("--mem-per-cpu=200G --ntasks-per-node=1"));
+}
+
+TEST_CASE("fit counts GPUs as Slurm does") {
+  CHECK_FALSE(fate_of("-pgpu --sockets-per-node=2 --gpus-per-socket=4"));
+  CHECK(fate_of("-pgpu --gpus=1 --ntasks-per-gpu=4 -c17") == Outcome::rejected);
+  CHECK(fate_of("-pgpu -N1 --gpus=l40s:3") == Outcome::rejected);
+  CHECK(fate_of("-pnvlink --gpus=1", fit_site("slurm_version = '22.05'")) == Outcome::rejected);
+}
+
+TEST_CASE("fit lets a job over an unenforced limit through, as its release does") {
+  const Setup old = fit_site("slurm_version = '22.05'\nenforce_partition_limits = 'no'");
+  const Setup recent = fit_site("slurm_version = '26.05'\nenforce_partition_limits = 'no'");
+  const Placement waiting = placed("-t8-0 --mem=2T", old);
+  REQUIRE(waiting.misfits.size() == 2);
+  CHECK(waiting.misfits.back().outcome == Outcome::never_starts);
+  CHECK(fate_of("-t8-0 --mem=2T", recent) == Outcome::rejected);
+  CHECK(fate_of("-pnvlink -N1 --mem=2T", recent) == Outcome::never_starts);
+  CHECK_FALSE(fate_of("-pnvlink -N1-2", recent));
+}
+
 TEST_CASE("fit is silent about what is unknown, and warns about what is reported") {
   const Setup sagehen{.cluster = "sagehen"};
   for (const char* options : {"-pgpu --gres=gpu:a100:4", "-pshort -t9-0", "-pshort -N50", "-pgpu -CGPU_a100"}) {

@@ -69,6 +69,11 @@ std::vector<Misfit> explain_misfits(const Request& request, Partitions partition
   while (misfits.size() < most_misfits) {
     std::optional<Misfit> misfit = judge(rest, partitions, cluster).misfit;
     if (!misfit || follows_from(misfits, misfit->obstacle)) break;
+    // What sbatch does with the job as written is settled by the first misfit.
+    if (!misfits.empty() && misfits.front().outcome == Outcome::never_starts) {
+      misfit->outcome = Outcome::never_starts;
+      misfit->may_be_rejected = misfits.front().may_be_rejected;
+    }
     clashes.push_back(narrow_to_clash(*misfit, rest, partitions, cluster));
     misfits.push_back(std::move(*misfit));
     // The wrong partition explains whatever else does not fit there.

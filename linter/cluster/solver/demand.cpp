@@ -100,6 +100,9 @@ void apply_gpu_ratios(Demand& demand, const Request& request) {
   }
   const Count tasks_per_gpu = amount_of(request.tasks_per_gpu);
   if (tasks_per_gpu == 0) return;
+  if (request.cpus_per_gpu.absent() && !demand.whole_nodes && !demand.overcommit) {
+    demand.cpus_per_gpu = times(tasks_per_gpu, demand.cpus_per_task);
+  }
   if (demand.least_gpus() > 0) {
     demand.tasks = times(demand.least_gpus(), tasks_per_gpu);
   } else if (demand.tasks >= tasks_per_gpu && asks_for_gpus(request) == false) {
@@ -107,12 +110,14 @@ void apply_gpu_ratios(Demand& demand, const Request& request) {
   }
 }
 
-void fill_default_memory(Demand& demand, const Partition& partition, const Site& site) {
+// The default for each CPU or node has to fit even when --mem-per-gpu replaces it afterwards.
+void fill_default_memory(Demand& demand, const Request& request, const Partition& partition, const Site& site) {
   const auto setting = [&](std::optional<MiB> value, std::string_view key) {
     return site.fact(value, partition.reported, key);
   };
   const ResourceSettings& settings = partition.settings;
   if (demand.least_gpus() > 0 && settings.default_memory_per_gpu) {
+    if (request.memory_per_gpu.given()) return;
     demand.memory_per_gpu = setting(settings.default_memory_per_gpu, "default_memory_per_gpu").value_or(0);
   } else if (settings.default_memory_per_cpu) {
     demand.memory_per_cpu = setting(settings.default_memory_per_cpu, "default_memory_per_cpu").value_or(0);
@@ -122,20 +127,21 @@ void fill_default_memory(Demand& demand, const Partition& partition, const Site&
 }
 
 // Slurm does not refuse more memory than MaxMemPerCPU allows: it adds CPUs until the limit holds.
-void add_cpus_for_memory(Demand& demand, MiB limit, const Behaviour& behaviour) {
+void add_cpus_for_memory(Demand& demand, MiB limit, const Partition& partition, const Site& site) {
   if (demand.memory_per_cpu > limit) {
     const Count factor = divide_up(demand.memory_per_cpu, limit);
     demand.cpus_per_task = times(demand.cpus_per_task, factor);
     demand.memory_per_cpu = divide_up(demand.memory_per_cpu, factor);
     return;
   }
-  const Count cpus = divide_up(demand.memory_per_node.value_or(0), limit);
+  if (!demand.memory_per_node) return;
+  const Count cpus = divide_up(memory_for_limits(*demand.memory_per_node, partition, site), limit);
   const Count task_cpus = times(demand.cpus_per_task, demand.tasks > 1 ? std::max(demand.tasks_per_node, Count{1}) : 1);
   if (cpus <= std::max(demand.min_cpus_per_node, task_cpus)) return;
   demand.min_cpus_per_node = cpus;
   if (demand.tasks_per_node > 0) {
     demand.cpus_per_task = divide_up(cpus, demand.tasks_per_node);
-  } else if (!behaviour.rounds_added_cpus) {
+  } else if (!site.behaviour.rounds_added_cpus) {
     return;
   } else if (demand.tasks > 0) {
     demand.cpus_per_task = divide_up(times(cpus, demand.min_nodes), demand.tasks);
@@ -145,6 +151,12 @@ void add_cpus_for_memory(Demand& demand, MiB limit, const Behaviour& behaviour) 
   }
 }
 
+// Whether a job that asks for fewer nodes than its partition's minimum is given that many.
+bool takes_minimum(const Demand& demand, Count least_nodes, const Site& site) {
+  if (!demand.min_nodes_stated) return true;
+  return !enforces_limits(site.cluster) && demand.max_nodes >= least_nodes;
+}
+
 }  // namespace
 
 Count Demand::least_tasks_per_node() const {
@@ -152,9 +164,9 @@ Count Demand::least_tasks_per_node() const {
   return max_nodes == 1 ? std::max(tasks, Count{1}) : 1;
 }
 
+// A card that gres.conf binds to no cores counts for every socket, so the sockets do not multiply the need.
 Count Demand::least_per_node(const ResourceNeed& need) const {
-  return std::max({Count{1}, need.per_node, times(need.per_socket, std::max(sockets, Count{1})),
-                   times(need.per_task, least_tasks_per_node())});
+  return std::max({Count{1}, need.per_node, need.per_socket, times(need.per_task, least_tasks_per_node())});
 }
 
 Count Demand::least_per_job(const ResourceNeed& need) const {
@@ -181,6 +193,20 @@ Count Demand::least_gpus() const {
 Count Demand::least_cpus() const {
   if (overcommit) return min_nodes;
   return std::max(times(std::max(tasks, min_nodes), cpus_per_task), times(cpus_per_gpu, least_gpus()));
+}
+
+Count Demand::most_nodes_by_resources() const {
+  Count nodes = unbounded;
+  for (const ResourceNeed& need : resources) {
+    const Count total = std::max(need.per_job, times(need.per_task, tasks));
+    if (total > 0) nodes = std::min(nodes, total);
+  }
+  return nodes;
+}
+
+MiB memory_for_limits(MiB memory_per_node, const Partition& partition, const Site& site) {
+  const NodeGroup* first = memory_per_node == 0 ? first_group_of(partition, site.cluster) : nullptr;
+  return first ? site.fact(first->memory, first->reported, "memory").value_or(0) : memory_per_node;
 }
 
 Demand demand_of(const Request& request, const Behaviour& behaviour) {
@@ -219,18 +245,19 @@ Demand demand_in(const Partition& partition, const Request& request, Demand dema
   const auto fact = [&](std::optional<Count> value, std::string_view key) {
     return site.fact(value, partition.reported, key);
   };
-  if (!demand.min_nodes_stated) {
-    demand.min_nodes = std::max(demand.min_nodes, fact(partition.min_nodes, "min_nodes").value_or(1));
+  const Count least_nodes = fact(partition.min_nodes, "min_nodes").value_or(1);
+  if (takes_minimum(demand, least_nodes, site)) {
+    demand.min_nodes = std::max(demand.min_nodes, least_nodes);
     if (demand.max_nodes_implied) demand.max_nodes = std::max(demand.max_nodes, demand.min_nodes);
   }
-  if (request.memory_per_node.absent() && request.memory_per_cpu.absent() && request.memory_per_gpu.absent()) {
-    fill_default_memory(demand, partition, site);
+  if (request.memory_per_node.absent() && request.memory_per_cpu.absent()) {
+    fill_default_memory(demand, request, partition, site);
   }
-  if (request.cpus_per_task.absent() && request.cpus_per_gpu.absent()) {
+  if (request.cpus_per_task.absent() && request.cpus_per_gpu.absent() && request.tasks_per_gpu.absent()) {
     demand.cpus_per_gpu = fact(partition.settings.default_cpus_per_gpu, "default_cpus_per_gpu").value_or(0);
   }
   if (const auto limit = fact(partition.settings.max_memory_per_cpu, "max_memory_per_cpu"); limit > 0) {
-    add_cpus_for_memory(demand, *limit, site.behaviour);
+    add_cpus_for_memory(demand, *limit, partition, site);
   }
   return demand;
 }

@@ -41,6 +41,7 @@ struct Demand {
   Count threads_per_core = 0;
   bool whole_nodes = false;
   bool overcommit = false;
+  bool pools_job_resources = false;  // what is asked for the whole job may come from nodes that it does not get
 
   std::optional<MiB> memory_per_node;  // 0 is all of it
   MiB memory_per_cpu = 0;
@@ -58,7 +59,12 @@ struct Demand {
   Count least_gpus_per_node() const;
   Count least_gpus() const;
   Count least_cpus() const;
+  // Each node needs one of whatever is asked for the whole job or for each task.
+  Count most_nodes_by_resources() const;
 };
+
+// As Slurm does, this takes --mem=0 to be the memory of the partition's first node. 0 when that is unknown.
+MiB memory_for_limits(MiB memory_per_node, const Partition& partition, const Site& site);
 
 Demand demand_of(const Request& request, const Behaviour& behaviour);
 // With the partition's defaults filled in, and CPUs added to keep within its memory limit for each.

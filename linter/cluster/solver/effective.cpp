@@ -24,6 +24,10 @@ EffectiveRequest effective_request(Request as_read, const Cluster* cluster) {
   Demand demand = demand_of(request, behaviour);
   if (!target.partitions.empty()) demand = demand_in(*target.partitions.back(), request, demand, {*cluster, behaviour});
 
+  if (request.memory_per_gpu.given()) {
+    demand.memory_per_node.reset();
+    demand.memory_per_cpu = 0;
+  }
   EffectiveRequest effective{.memory_per_node = demand.memory_per_node,
                              .gpus_per_node = shape_of(request).gpus_per_node};
   if (const auto* names = request.partitions.known(); names && !names->empty()) {

@@ -138,7 +138,8 @@ class PartitionTest {
       const ResourceNeed& need = demand_.resources[index];
       const Count asked = demand_.least_per_job(need);
       const auto supply = [&](const NodeOffer& offer) { return offer.resources[index]; };
-      const Count available = std::min(best_total(pools, max_nodes_, supply), cards_in_cluster(pools, need));
+      const Count nodes = demand_.pools_job_resources ? unbounded : max_nodes_;
+      const Count available = std::min(best_total(pools, nodes, supply), cards_in_cluster(pools, need));
       if (asked <= available) continue;
       const Kind kind = max_nodes_ == 1 ? Kind::node_resources : Kind::total_resources;
       return {{.kind = kind, .asked = asked, .available = available, .name = need.name}};

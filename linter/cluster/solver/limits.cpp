@@ -10,20 +10,19 @@ namespace {
 struct PartitionSize {
   Count nodes = 0;
   Count cpus = 0;
-  Count largest_node_cpus = 0;
-  std::optional<MiB> first_node_memory;
+  Count whole_node_cpus = 0;  // what an exclusive job is charged for
 };
 
 PartitionSize size_of(const Partition& partition, const Site& site) {
   PartitionSize size;
   for (const NodeGroup& group : site.cluster.node_groups) {
     if (!is_in(group, partition, site.cluster)) continue;
-    if (size.nodes == 0) size.first_node_memory = site.fact(group.memory, group.reported, "memory");
+    const bool charged = size.nodes == 0 || site.behaviour.charges_largest_node;
     const Count nodes = site.fact(group.count, group.reported, "count").value_or(unbounded);
     size.nodes = plus(size.nodes, nodes);
     const std::optional<Count> cpus = site.fact(group.cpus, group.reported, "cpus");
     size.cpus = plus(size.cpus, times(nodes, cpus.value_or(unbounded)));
-    size.largest_node_cpus = std::max(size.largest_node_cpus, cpus.value_or(0));
+    if (charged) size.whole_node_cpus = std::max(size.whole_node_cpus, cpus.value_or(0));
   }
   return size.nodes > 0 ? size : PartitionSize{.nodes = unbounded, .cpus = unbounded};
 }
@@ -44,12 +43,10 @@ std::optional<Obstacle> hosts_outside(const Partition& partition, const Demand& 
   return {{.kind = Obstacle::Kind::node_list, .name = outside.text(), .partition = &partition}};
 }
 
-// As Slurm does, this takes --mem=0 to be the memory of the partition's first node,
-// and charges an exclusive job for the CPUs of its largest.
-MiB least_memory_per_node(const Demand& demand, const PartitionSize& size) {
-  if (demand.memory_per_node == 0) return size.first_node_memory.value_or(0);
-  if (demand.memory_per_node) return *demand.memory_per_node;
-  if (demand.whole_nodes) return times(demand.memory_per_cpu, size.largest_node_cpus);
+MiB least_memory_per_node(const Demand& demand, const PartitionSize& size, const Partition& partition,
+                          const Site& site) {
+  if (demand.memory_per_node) return memory_for_limits(*demand.memory_per_node, partition, site);
+  if (demand.whole_nodes) return times(demand.memory_per_cpu, size.whole_node_cpus);
   const Count spread = demand.max_nodes_implied ? 1 : divide_up(demand.tasks, demand.max_nodes);
   const Count tasks = std::max({demand.tasks_per_node, spread, Count{1}});
   return times(demand.memory_per_cpu, std::max(times(tasks, demand.cpus_per_task), demand.min_cpus_per_node));
@@ -79,6 +76,9 @@ std::optional<Obstacle> broken_limit(const Partition& partition, const Demand& d
   const Count least_nodes = site.fact(partition.min_nodes, partition.reported, "min_nodes").value_or(0);
   if (demand.min_nodes_stated && demand.min_nodes < least_nodes)
     return broken(min_nodes, demand.min_nodes, least_nodes);
+  if (const Count with_gpus = demand.most_nodes_by_resources(); with_gpus < least_nodes) {
+    return broken(min_nodes, with_gpus, least_nodes);
+  }
   if (site.behaviour.limits_implied_nodes && demand.max_nodes_implied && demand.max_nodes > most_nodes) {
     return broken(implied_max_nodes, demand.max_nodes, most_nodes);
   }
@@ -87,7 +87,7 @@ std::optional<Obstacle> broken_limit(const Partition& partition, const Demand& d
   if (demand.min_nodes > size.nodes) return broken(total_nodes, demand.min_nodes, size.nodes);
   if (demand.least_cpus() > size.cpus) return broken(total_cpus, demand.least_cpus(), size.cpus);
   const MiB most_memory = limit(partition.settings.max_memory_per_node, "max_memory_per_node");
-  const MiB memory = least_memory_per_node(demand, size);
+  const MiB memory = least_memory_per_node(demand, size, partition, site);
   if (memory > most_memory) return broken(max_memory, memory, most_memory);
   return hosts_outside(partition, demand, site);
 }

@@ -101,15 +101,19 @@ class NodeTest {
     return enough(Kind::node_cpus, least_cpus(), offer_.cpus);
   }
 
+  // Slurm offers a job these CPUs, and takes a core away at a time until --mem-per-cpu fits.
+  Count offered_cpus() const {
+    if (!site_.behaviour.trims_spare_cpus || !demand_.resources.empty()) return offer_.cpus;
+    Count tasks = offer_.cpus / demand_.cpus_per_task;
+    if (demand_.tasks_per_node > 0 && !demand_.whole_nodes) tasks = std::min(tasks, demand_.tasks_per_node);
+    return std::max(tasks * demand_.cpus_per_task, least_cpus());
+  }
+
   // The CPUs for which --mem-per-cpu is charged when the job takes as few as it can.
   Count charged_cpus() const {
-    if (demand_.whole_nodes && cpus_ != unbounded) {
-      const bool trimmed = demand_.resources.empty() && !site_.behaviour.charges_whole_cores;
-      return trimmed ? offer_.cpus - offer_.cpus % demand_.cpus_per_task : offer_.cpus;
-    }
-    const Count core = std::max(usable_threads(), Count{1});
-    const bool whole_cores = site_.behaviour.charges_whole_cores || !demand_.resources.empty();
-    return whole_cores ? times(divide_up(least_cpus(), core), core) : least_cpus();
+    if (cpus_ == unbounded) return least_cpus();
+    if (demand_.whole_nodes) return offered_cpus();
+    return least_cpus() + (offered_cpus() - least_cpus()) % std::max(usable_threads(), Count{1});
   }
 
   bool has_memory() {
@@ -128,7 +132,10 @@ class NodeTest {
 
   // Memory bounds the CPUs, both bound the GPUs, and CPUs and GPUs bound the tasks.
   void share_out() {
-    offer_.cpus = std::min(offer_.cpus, share(memory_, demand_.memory_per_cpu));
+    if (const Count paid = share(memory_, demand_.memory_per_cpu); paid < offered_cpus()) {
+      const Count core = cpus_ == unbounded ? 1 : std::max(usable_threads(), Count{1});
+      offer_.cpus = offered_cpus() - divide_up(offered_cpus() - paid, core) * core;
+    }
     offer_.tasks = demand_.overcommit ? unbounded : share(offer_.cpus, demand_.cpus_per_task);
     if (demand_.tasks_per_node > 0) offer_.tasks = std::min(offer_.tasks, demand_.tasks_per_node);
     for (std::size_t index = 0; index < demand_.resources.size(); ++index) {

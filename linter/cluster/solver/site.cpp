@@ -1,30 +1,64 @@
 #include "linter/cluster/solver/site.h"
 
+#include <algorithm>
+#include <array>
+#include <ranges>
+
 #include "linter/base/text.h"
 
 namespace sbatchlint::cluster {
 namespace {
 
-constexpr Release oldest_release{22, 5};
-constexpr Release node_list_release{23, 2};
-constexpr Release newest_release{26, 5};
+// A change came in some release from `earliest` to `latest`, by Slurm's change logs and tagged sources.
+// One that they do not date lies anywhere between the two releases whose verdicts were recorded.
+// The table is in the order of `latest`.
+struct ReleaseChange {
+  bool Behaviour::* member;
+  Release earliest{23, 2};
+  Release latest{26, 5};
+};
 
-// A change that was observed in the newest release, and that no change log dates, counts from that release.
-Behaviour behaviour_of(Release release) {
-  const bool newest = release >= newest_release;
-  return {.picks_from_node_list = release >= node_list_release,
-          .assumes_one_node = newest,
-          .limits_implied_nodes = newest,
-          .rounds_added_cpus = newest,
-          .skips_job_gpus_on_one_node = newest,
-          .charges_whole_cores = release < node_list_release};
+constexpr std::array<ReleaseChange, 8> release_changes = {{
+    {&Behaviour::picks_from_node_list, {23, 2}, {23, 2}},
+    {&Behaviour::trims_spare_cpus, {23, 2}, {23, 11}},
+    {&Behaviour::charges_largest_node, {24, 11}, {24, 11}},
+    {&Behaviour::rounds_added_cpus, {24, 11}, {25, 5}},
+    {&Behaviour::limits_implied_nodes, {26, 5}, {26, 5}},
+    {&Behaviour::skips_job_gpus_on_one_node, {26, 5}, {26, 5}},
+    {&Behaviour::assumes_one_node},
+    {&Behaviour::tests_nodes_over_limits},
+}};
+
+Behaviour behaviour_of(Release release, Release ReleaseChange::* date) {
+  Behaviour behaviour;
+  for (const ReleaseChange& change : release_changes) behaviour.*change.member = release >= change.*date;
+  return behaviour;
 }
 
 }  // namespace
 
 std::vector<Behaviour> behaviours_of(std::optional<Release> release) {
-  if (release) return {behaviour_of(*release)};
-  return {behaviour_of(newest_release), behaviour_of(node_list_release), behaviour_of(oldest_release)};
+  std::vector<Behaviour> behaviours;
+  if (release) {
+    add_unique(behaviours, behaviour_of(*release, &ReleaseChange::earliest));
+    add_unique(behaviours, behaviour_of(*release, &ReleaseChange::latest));
+    return behaviours;
+  }
+  for (const ReleaseChange& change : std::views::reverse(release_changes)) {
+    add_unique(behaviours, behaviour_of(change.latest, &ReleaseChange::latest));
+  }
+  behaviours.emplace_back();
+  return behaviours;
+}
+
+bool enforces_limits(const Cluster& cluster) {
+  return cluster.limit_enforcement == LimitEnforcement::all || cluster.limit_enforcement == LimitEnforcement::any;
+}
+
+const NodeGroup* first_group_of(const Partition& partition, const Cluster& cluster) {
+  const auto first = std::ranges::find_if(cluster.node_groups,
+                                          [&](const NodeGroup& group) { return is_in(group, partition, cluster); });
+  return first != cluster.node_groups.end() ? &*first : nullptr;
 }
 
 bool is_in(const NodeGroup& group, const Partition& partition, const Cluster& cluster) {

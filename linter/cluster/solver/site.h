@@ -22,10 +22,14 @@ struct Behaviour {
   bool limits_implied_nodes = false;        // with no --nodes, the number of tasks is checked against MaxNodes
   bool rounds_added_cpus = false;           // the CPUs added for --mem are rounded up to the same number for each task
   bool skips_job_gpus_on_one_node = false;  // --gpus is not compared with the node of a one-node job
-  bool charges_whole_cores = true;          // --mem-per-cpu also counts the idle threads of the last core
+  bool trims_spare_cpus = false;            // without GPUs, CPUs that no task can use are not charged for memory
+  bool charges_largest_node = false;        // --exclusive is held to MaxMemPerNode on the largest node, not the first
+  bool tests_nodes_over_limits = false;  // a job that is accepted over a time or memory limit must still fit the nodes
+
+  bool operator==(const Behaviour&) const = default;
 };
 
-// One behaviour for a known release, else each that a release may have, the newest first.
+// Each behaviour that a release may have, or that any may when it is unknown, the newest first.
 std::vector<Behaviour> behaviours_of(std::optional<Release> release);
 
 // A cluster as one run of the solver sees it.
@@ -42,6 +46,9 @@ struct Site {
   }
 };
 
+bool enforces_limits(const Cluster& cluster);
+// The group of a partition's first node, which Slurm takes for typical. Null when the profile describes none.
+const NodeGroup* first_group_of(const Partition& partition, const Cluster& cluster);
 bool is_in(const NodeGroup& group, const Partition& partition, const Cluster& cluster);
 
 }  // namespace sbatchlint::cluster

@@ -8,10 +8,6 @@
 namespace sbatchlint::cluster {
 namespace {
 
-bool enforces_limits(const Cluster& cluster) {
-  return cluster.limit_enforcement == LimitEnforcement::all || cluster.limit_enforcement == LimitEnforcement::any;
-}
-
 // The scheduler can shorten a job to its --time-min, but a site that enforces limits refuses it before that.
 std::optional<Minutes> shortest_time(const Request& request, const Partition& first, const Site& site) {
   if (request.time_min.unknown() || request.time_limit.unknown()) return std::nullopt;
@@ -42,19 +38,34 @@ HardwareFit fit_in(const Partition& partition, const Request& request, const Dem
   return std::move(*fit);
 }
 
-// A job that asks for more GPUs in all than its one node has is accepted by some releases, and then waits for ever.
+// Some releases add up the GPUs of every node that they try for a one-node job, accept it, and never start it.
 bool escapes_submission_test(const Partition& partition, const Request& request, Demand demand, const Site& site) {
-  const bool one_node = std::min(demand.max_nodes, partition.max_nodes.value_or(unbounded)) == 1;
-  if (!site.behaviour.skips_job_gpus_on_one_node || !one_node || demand.required_hosts) return false;
-  if (demand.cpus_per_gpu > 0) demand.min_cpus_per_node = std::max(demand.min_cpus_per_node, demand.least_cpus());
-  for (ResourceNeed& need : demand.resources) need.per_job = 0;
+  const Count most_nodes = std::min(demand.max_nodes, partition.max_nodes.value_or(unbounded));
+  if (!site.behaviour.skips_job_gpus_on_one_node || most_nodes != 1 || demand.required_hosts) return false;
+  demand.pools_job_resources = true;
   return !fit_in(partition, request, demand, site).obstacle;
 }
 
-Misfit over_limit(Obstacle obstacle, const Cluster& cluster) {
+Misfit over_limit(Obstacle obstacle, const Request& request, Partitions partitions, const Cluster& cluster) {
+  // With no --nodes the job is given the minimum, and is then refused for having too few tasks or GPUs.
+  const bool invalid = obstacle.kind == Obstacle::Kind::min_nodes && request.nodes.absent() &&
+                       request.required_nodes.absent() && partitions.size() == 1;
+  if (invalid || enforces_limits(cluster)) return {.obstacle = std::move(obstacle)};
   return {.obstacle = std::move(obstacle),
-          .outcome = enforces_limits(cluster) ? Outcome::rejected : Outcome::never_starts,
+          .outcome = Outcome::never_starts,
           .may_be_rejected = cluster.limit_enforcement == LimitEnforcement::unknown};
+}
+
+// What a limit that is not enforced does to the test of the nodes on submission.
+enum class NodeTesting { waived, skips_partition, applies };
+
+NodeTesting testing_despite_limit(const Partition& partition, const Demand& demand, const Site& site) {
+  if (enforces_limits(site.cluster)) return NodeTesting::skips_partition;
+  if (site.cluster.limit_enforcement == LimitEnforcement::unknown || !site.behaviour.tests_nodes_over_limits) {
+    return NodeTesting::waived;
+  }
+  const std::optional<Obstacle> other = broken_limit(partition, demand, std::nullopt, site);
+  return !other || other->kind == Obstacle::Kind::max_memory ? NodeTesting::applies : NodeTesting::skips_partition;
 }
 
 std::optional<Misfit> array_misfit(const Request& request, const Cluster& cluster) {
@@ -77,9 +88,13 @@ Verdict judge_release(const Request& request, Partitions partitions, const Site&
   for (const Partition* partition : partitions) {
     const Demand demand = demand_in(*partition, request, submitted, site);
     if (auto obstacle = broken_limit(*partition, demand, time, site)) {
-      limit = over_limit(std::move(*obstacle), site.cluster);
+      limit = over_limit(std::move(*obstacle), request, partitions, site.cluster);
       if (site.cluster.limit_enforcement == LimitEnforcement::all) return {std::move(limit), nowhere};
-      continue;
+      const NodeTesting testing = testing_despite_limit(*partition, demand, site);
+      if (testing != NodeTesting::applies || !fit_in(*partition, request, demand, site).obstacle) {
+        accepted |= testing != NodeTesting::skips_partition;
+        continue;
+      }
     }
     HardwareFit fit = fit_in(*partition, request, demand, site);
     accepted |= fit.obstacle && escapes_submission_test(*partition, request, demand, site);
