@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +16,7 @@ struct Context {
   const Cluster* cluster = nullptr;  // null for none
   std::string submit_arguments;      // they override the directives
   std::optional<MiB> gpu_memory;     // overrides the script's comment
+  std::shared_ptr<const Usage> usage;
 };
 
 Job analyse(Source source, const Context& context);

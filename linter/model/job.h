@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "linter/model/placement.h"
 
 namespace sbatchlint {
+
+struct Usage;
 
 // One setting of a `# sbatchlint: key=value` comment.
 struct Annotation {
@@ -30,7 +33,8 @@ struct Job {
   std::vector<Placement> placements;  // one for each of header.components
   Body body;
   CudaUse cuda;
-  Value<MiB> gpu_memory_need;  // in all, from --gpu-memory or its comment
+  Value<MiB> gpu_memory_need;          // in all, from --gpu-memory, its comment or a usage record
+  std::shared_ptr<const Usage> usage;  // of earlier runs; null when no record is given
 
   // The first component, on which the script itself runs.
   const Request& request() const { return header.components.front(); }

@@ -21,6 +21,7 @@ struct Setup {
   std::string cluster;    // a built-in name, or the text of a profile; the script's own comment when empty
   std::string arguments;  // as --with takes them
   std::optional<MiB> gpu_memory;
+  std::string usage;  // the text of a --usage file
 };
 
 // These take the script exactly as given, under the name job.sh. Profiles are parsed once and kept.
