@@ -139,6 +139,8 @@ TEST_CASE("fit offers the nearest request that fits") {
   CHECK(help("too-many-gpus", "-pgpu -N1 --gres=gpu:8") == "use --nodes=2 --gres=gpu:4, or --gres=gpu:4");
   CHECK(help("no-matching-node", "-pgpu -N2 --gres=gpu:1 -C80g") == "use --partition=nvlink");
   CHECK(help("too-much-memory", "-c64 --mem-per-cpu=8G") == "use --mem-per-cpu=3G");
+  CHECK(help("too-many-cpus", "-pgpu -N2 -n4 -c64 --gpus=2") == "use --cpus-per-task=32");
+  CHECK(placed("-pgpu -N5 -c65").misfits.front().obstacle.kind == Obstacle::Kind::node_cpus);
   RuleTester("gpus-not-in-partition", fit_site())
       .fixes("#SBATCH --gres=gpu:1\n", "#SBATCH --partition=gpu\n#SBATCH --gres=gpu:1\n");
   RuleTester("wrong-letter-case", fit_site()).fixes("#SBATCH -p debug,CPU\n", "#SBATCH -p debug,cpu\n");

@@ -71,6 +71,14 @@ struct Trial {
   }
 };
 
+// Slurm may refuse a job with more nodes than GPUs, or with more tasks than the CPUs that come with its GPUs.
+bool is_coherent(const Request& request) {
+  const Demand demand = demand_of(request, {});
+  const bool tasks_have_cpus = demand.cpus_per_gpu == 0 || demand.least_gpus() == 0 ||
+                               demand.tasks <= times(demand.cpus_per_gpu, demand.least_gpus());
+  return tasks_have_cpus && demand.min_nodes <= demand.most_nodes_by_resources();
+}
+
 class RemedySearch {
  public:
   RemedySearch(const Misfit& misfit, const Request& request, Partitions partitions, const Cluster& cluster)
@@ -94,7 +102,9 @@ class RemedySearch {
   using Kind = Obstacle::Kind;
 
   Trial trial() const { return {.request = request_}; }
-  bool fits(const Trial& trial) const { return !judge(trial.request, partitions_, cluster_).misfit; }
+  bool fits(const Trial& trial) const {
+    return is_coherent(trial.request) && !judge(trial.request, partitions_, cluster_).misfit;
+  }
   bool offer(const Trial& trial) {
     if (!fits(trial)) return false;
     remedies_.push_back(trial.changes);

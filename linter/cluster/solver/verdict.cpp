@@ -46,6 +46,13 @@ bool escapes_submission_test(const Partition& partition, const Request& request,
   return !fit_in(partition, request, demand, site).obstacle;
 }
 
+// That one node has too few CPUs says more than that the whole partition has.
+Obstacle plainest(const Obstacle& limit, const Request& request, const Demand& demand, const Site& site) {
+  if (limit.kind != Obstacle::Kind::total_cpus) return limit;
+  const std::optional<Obstacle> obstacle = fit_in(*limit.partition, request, demand, site).obstacle;
+  return obstacle && obstacle->kind == Obstacle::Kind::node_cpus ? *obstacle : limit;
+}
+
 Misfit over_limit(Obstacle obstacle, const Request& request, Partitions partitions, const Cluster& cluster) {
   // With no --nodes the job is given the minimum, and is then refused for having too few tasks or GPUs.
   const bool invalid = obstacle.kind == Obstacle::Kind::min_nodes && request.nodes.absent() &&
@@ -88,7 +95,7 @@ Verdict judge_release(const Request& request, Partitions partitions, const Site&
   for (const Partition* partition : partitions) {
     const Demand demand = demand_in(*partition, request, submitted, site);
     if (auto obstacle = broken_limit(*partition, demand, time, site)) {
-      limit = over_limit(std::move(*obstacle), request, partitions, site.cluster);
+      limit = over_limit(plainest(*obstacle, request, demand, site), request, partitions, site.cluster);
       if (site.cluster.limit_enforcement == LimitEnforcement::all) return {std::move(limit), nowhere};
       const NodeTesting testing = testing_despite_limit(*partition, demand, site);
       if (testing != NodeTesting::applies || !fit_in(*partition, request, demand, site).obstacle) {
