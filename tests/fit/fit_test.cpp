@@ -112,6 +112,7 @@ TEST_CASE("fit gives each mistake one finding, from its own rule") {
       {"--exclusive --mem-per-cpu=8G", "too-much-memory"},
       {"-pgpu --gres=gpu:a100:1 -Cintel", "no-matching-node"},
       {"-wg1", "no-matching-node"},
+      {"-wc00001 -xc00001", "no-matching-node"},
       {"-pgpu -N1 -C[amd*1&intel*1]", "no-matching-node"},
       {"-N1 --ntasks-per-node=40 -c16 -O", "too-many-cpus"},
   };
@@ -177,6 +178,7 @@ TEST_CASE("fit is silent where a release between the recorded ones may go either
   CHECK_FALSE(fate_of("-pdebug -n2", on("25.11")));
   CHECK(fate_of("-pgpu -N1 --gpus=5", on("25.11")) == Outcome::rejected);
   CHECK(fate_of("-pgpu -N2 -wg[1-3]", on("22.05")) == Outcome::rejected);
+  CHECK(fate_of("-pgpu -N1 -n1 -wg[1-3]", on("22.05")) == Outcome::rejected);
   CHECK_FALSE(fate_of("-pgpu -N2 -wg[1-3]", on("23.02")));
 }
 

@@ -52,7 +52,7 @@ void count_nodes(Demand& demand, const Request& request, const Behaviour& behavi
   }
 
   const bool given = request.nodes.known() || (listed > 0 && request.nodes.absent());
-  if (given && demand.tasks > 0) {
+  if (given && demand.tasks > 0 && demand.min_nodes <= demand.max_nodes) {
     if (demand.max_nodes != unbounded || demand.tasks < demand.min_nodes) {
       demand.max_nodes = std::min(demand.max_nodes, demand.tasks);
     }

@@ -36,7 +36,9 @@ Pool pool_of(std::size_t index, const Demand& demand, const Site& site) {
   if (demand.required_hosts) pool.required = hosts->intersection(*demand.required_hosts).count();
   if (demand.allowed_hosts) hosts = hosts->intersection(*demand.allowed_hosts);
   if (demand.excluded_hosts) hosts = hosts->without(*demand.excluded_hosts);
-  pool.nodes = hosts->count();
+  const bool excludes_required =
+      demand.required_hosts && hosts->intersection(*demand.required_hosts).count() < pool.required;
+  pool.nodes = excludes_required ? 0 : hosts->count();
   return pool;
 }
 
