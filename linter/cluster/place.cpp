@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "linter/cluster/solver/caps.h"
 #include "linter/cluster/solver/cards.h"
 #include "linter/cluster/solver/clash.h"
+#include "linter/cluster/solver/cost.h"
 #include "linter/cluster/solver/effective.h"
 
 namespace sbatchlint::cluster {
@@ -19,6 +21,7 @@ Placement place_anywhere(const Request& request, const Catalogue& catalogue) {
 Placement place_on(const Cluster& cluster, const Request& request) {
   Target target = resolve_target(request, cluster);
   Placement placement{.gpu_choice = gpu_choice_of(request),
+                      .subcluster = target.subcluster,
                       .partitions = target.partitions,
                       .groups = std::vector<GroupFit>(cluster.node_groups.size()),
                       .misfits = std::move(target.unknown_names)};
@@ -30,7 +33,11 @@ Placement place_on(const Cluster& cluster, const Request& request) {
                         std::back_inserter(placement.misfits));
     }
   }
-  if (placement.misfits.empty()) placement.gpus = cards_on(placement.groups, target, cluster);
+  if (placement.may_run()) {
+    placement.gpus = cards_on(placement.groups, target, cluster);
+    placement.most_cost = most_cost_of(target, cluster);
+  }
+  placement.advice = advice_within_caps(request, placement, cluster);
   return placement;
 }
 

@@ -28,6 +28,7 @@ struct NodeResource {
   std::optional<std::string> type;  // what a typed request must say; empty when untyped, nothing when unknown
   std::optional<Count> count;
   std::optional<std::size_t> card;  // for a GPU: its index in Cluster::gpu_types
+  std::vector<std::string> aliases;  // other words that the site accepts as its type
 };
 
 // Nodes that are alike, and in the same partitions.
@@ -71,6 +72,7 @@ struct Partition {
   bool preemptible = false;
   std::optional<std::size_t> without_gpus;  // the partition to which the site moves a job that asks for no GPU
   BillingRates rates;
+  std::optional<Count> min_billed_nodes;  // a smaller job is accepted, and charged for this many
 
   std::string full_name() const;  // as a profile writes it: "subcluster/name", or the name alone
 };
@@ -123,6 +125,7 @@ struct Cluster {
   std::vector<Subcluster> subclusters;
   bool unknown_partition_uses_default = false;  // the site replaces a wrong name instead of refusing the job
   std::vector<GpuAlias> gpu_aliases;
+  std::vector<std::string> unlisted_gpu_types;  // shell patterns of type names that may exist too
   std::vector<Qos> qos;
   bool qos_complete = false;
   bool qos_follows_time = false;  // a job that names no QOS gets one that allows its time, not the default

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,8 +26,8 @@ struct EffectiveRequest {
 struct Obstacle {
   // From `node_list` on, these are in the order in which a node is tested, so a later kind came nearer to fitting.
   enum class Kind {
+    unknown_subcluster,
     unknown_partition,
-
     unknown_gpu_type,
     unknown_feature,
     unknown_node,
@@ -74,7 +75,7 @@ using Remedy = std::vector<Change>;
 // One reason why a job will not run.
 struct Misfit {
   Obstacle obstacle;
-  Outcome outcome = Outcome::rejected;  // or never_starts
+  Outcome outcome = Outcome::rejected;  // or never_starts; ignored when the site puts the mistake right itself
   bool may_be_rejected = false;         // it never starts, and the profile does not say whether it is refused outright
   bool reported = false;                // it rests on a second-hand fact
   // The fewest options that bring the obstacle about, the likeliest culprit first. Empty when defaults alone do.
@@ -97,9 +98,17 @@ struct Placement {
   std::vector<GpuType> gpus;
   Span gpu_choice;  // the part of the header that narrows the cards most: the type, else a feature or the partition
 
+  const Subcluster* subcluster = nullptr;  // null when the site has none, or it is unknown
   std::vector<const Partition*> partitions;  // those that the request means; empty when they are unknown
   std::vector<GroupFit> groups;              // one for each of Cluster::node_groups
-  std::vector<Misfit> misfits;               // independent of each other; empty when the job may run
+  std::vector<Misfit> misfits;               // independent of each other
+
+  GpuAdvice advice;                 // what suits every node that the job may land on, within the site's caps
+  std::optional<double> most_cost;  // in Billing::unit, if every job of an array runs to its time limit
+
+  bool may_run() const {
+    return std::all_of(misfits.begin(), misfits.end(), [](const Misfit& one) { return one.outcome == Outcome::ignored; });
+  }
 };
 
 }  // namespace sbatchlint

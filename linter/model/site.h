@@ -35,6 +35,7 @@ struct Qos {
   bool is_default = false;
   PartitionScope partitions;
   std::optional<Minutes> max_time;
+  std::optional<bool> refuses;  // as in Limits
   ReportedFacts reported;
 };
 

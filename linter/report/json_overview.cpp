@@ -25,12 +25,25 @@ Json build_as_json(const Source& source, const Build& build) {
           {"ptx", or_null(build.ptx_names())}};
 }
 
+Json landing_as_json(const Landing& landing) {
+  return {{"partition", landing.partition->name},
+          {"nodes", landing.nodes->names.empty() ? Json() : Json(landing.nodes->names)},
+          {"node_count", or_null(landing.nodes->count)},
+          {"gpu_types", landing.cards},
+          {"certain", landing.certain}};
+}
+
 std::string overview_as_json(const Job& job, const std::vector<Finding>&, const Style&) {
   Json entry = file_entry(job);
   entry["request"] = request_as_json(job);
   entry["gpu_types"] = gpu_type_names(job.placement());
   entry["builds"] = Json::array();
   for (const Build& build : job.cuda.builds) entry["builds"].push_back(build_as_json(job.source, build));
+  entry["subcluster"] = job.placement().subcluster ? Json(job.placement().subcluster->name) : Json();
+  entry["lands_on"] = Json::array();
+  for (const Landing& landing : landings_of(job, job.placement())) entry["lands_on"].push_back(landing_as_json(landing));
+  const std::optional<double> cost = most_cost(job);
+  entry["cost"] = cost ? Json{{"at_most", *cost}, {"unit", job.cluster->billing.unit}} : Json();
   return dump(entry);
 }
 

@@ -1,5 +1,7 @@
 #include "linter/report/overview.h"
 
+#include <cmath>
+
 #include "linter/base/text.h"
 
 namespace sbatchlint::report {
@@ -14,6 +16,37 @@ std::vector<std::string> gpu_type_names(const Placement& placement) {
   std::vector<std::string> names;
   for (const GpuType& gpu : placement.gpus) add_unique(names, gpu.name);
   return names;
+}
+
+std::vector<Landing> landings_of(const Job& job, const Placement& placement) {
+  std::vector<Landing> landings;
+  if (!job.cluster || !placement.may_run()) return landings;
+  const std::vector<std::string> possible_cards = gpu_type_names(placement);
+  for (const Partition* partition : placement.partitions) {
+    const auto position = static_cast<std::size_t>(partition - job.cluster->partitions.data());
+    for (std::size_t index = 0; index < placement.groups.size(); ++index) {
+      const NodeGroup& group = job.cluster->node_groups[index];
+      const Fit fit = placement.groups[index].fit;
+      if (fit == Fit::does_not_fit || !contains(group.partitions, position)) continue;
+      Landing landing{.partition = partition, .nodes = &group, .certain = fit == Fit::fits};
+      for (const NodeResource& resource : group.resources) {
+        if (!resource.card) continue;
+        const std::string& name = job.cluster->gpu_types[*resource.card].name;
+        if (contains(possible_cards, name)) add_unique(landing.cards, name);
+      }
+      landings.push_back(std::move(landing));
+    }
+  }
+  return landings;
+}
+
+std::optional<double> most_cost(const Job& job) {
+  double total = 0;
+  for (const Placement& placement : job.placements) {
+    if (!placement.most_cost) return std::nullopt;
+    total += *placement.most_cost;
+  }
+  return std::round(total * 100) / 100;
 }
 
 }  // namespace sbatchlint::report

@@ -14,6 +14,13 @@ std::string overview_row(std::string_view name, std::string_view value) {
 
 std::string marked_default(bool absent, const std::string& value) { return absent ? value + " (default)" : value; }
 
+std::string marked_partition(const Request& request, const std::string& used) {
+  const std::vector<std::string>* named = request.partitions.known();
+  if (!named || named->empty()) return marked_default(request.partitions.absent(), used);
+  const std::string asked = join(*named, ",");
+  return asked == used ? used : strf("{} (the site moves the job from {})", used, asked);
+}
+
 std::string unfilled(bool absent) { return absent ? "the cluster's default" : "unknown"; }
 
 std::string size_row(const EffectiveRequest& effective) {
@@ -59,7 +66,7 @@ std::string component_rows(const Request& request, const Placement& placement) {
   const bool no_partition = request.partitions.absent();
   const bool no_time = request.time_limit.absent();
   std::string text = overview_row(
-      "partition", effective.partition ? marked_default(no_partition, *effective.partition) : unfilled(no_partition));
+      "partition", effective.partition ? marked_partition(request, *effective.partition) : unfilled(no_partition));
   text +=
       overview_row("time limit", effective.time_limit ? marked_default(no_time, time_in_words(*effective.time_limit))
                                                       : unfilled(no_time));
@@ -72,6 +79,39 @@ std::string component_rows(const Request& request, const Placement& placement) {
                                        array->last_index));
   }
   return text;
+}
+
+std::string landing_row(const Landing& landing) {
+  const NodeGroup& nodes = *landing.nodes;
+  std::vector<std::string> facts;
+  if (nodes.count) facts.push_back(count_of(*nodes.count, "node"));
+  if (nodes.cpus) facts.push_back(count_of(*nodes.cpus, "CPU"));
+  if (nodes.memory) facts.push_back(size_in_words(*nodes.memory));
+  if (!landing.cards.empty()) facts.push_back(list_in_words(landing.cards, "or"));
+  return strf("{}: {}{}{}", landing.partition->name, landing.certain ? "" : "perhaps ",
+              nodes.names.empty() ? "unnamed nodes" : nodes.names, facts.empty() ? "" : " (" + join(facts, ", ") + ")");
+}
+
+std::string site_rows(const Job& job, const Placement& placement) {
+  std::string text;
+  for (const Landing& landing : landings_of(job, placement)) {
+    text += overview_row(text.empty() ? "lands on" : "", landing_row(landing));
+  }
+  const GpuAdvice& advice = placement.advice;
+  std::vector<std::string> bundle;
+  if (advice.cpus_per_gpu) bundle.push_back(count_of(*advice.cpus_per_gpu, "CPU"));
+  if (advice.memory_per_gpu) bundle.push_back(size_in_words(*advice.memory_per_gpu));
+  if (!bundle.empty() && !placement.gpus.empty()) {
+    text += overview_row("advised", strf("up to {} a GPU", list_in_words(bundle, "and")));
+  }
+  return text;
+}
+
+std::string cost_row(const Job& job) {
+  const std::optional<double> cost = most_cost(job);
+  if (!cost) return "unknown";
+  return strf("at most {} {}{}{}", *cost, job.cluster->billing.unit, *cost == 1 ? "" : "s",
+              job.request().array.given() ? " for the whole array" : "");
 }
 
 std::string build_row(const Source& source, const Build& build) {
@@ -99,12 +139,15 @@ std::string verdict_row(const Job& job, const std::vector<Finding>& findings) {
 std::string overview_as_text(const Job& job, const std::vector<Finding>& findings, const Style& style) {
   std::string text = paint(style.colour, ink::bold, printable(job.source.path())) + "\n";
   text += overview_row("cluster", job.cluster ? job.cluster->name : "none (name one with --cluster)");
+  if (job.placement().subcluster) text += overview_row("sub-cluster", job.placement().subcluster->name);
   text += overview_row("verdict", verdict_row(job, findings));
   text += overview_row("job name", effective_job_name(job).value_or("unknown"));
   for (std::size_t i = 0; i < job.placements.size(); ++i) {
     if (job.placements.size() > 1) text += strf(" component {}\n", i + 1);
     text += component_rows(job.header.components[i], job.placements[i]);
+    text += site_rows(job, job.placements[i]);
   }
+  if (job.cluster && !job.cluster->billing.unit.empty()) text += overview_row("cost", cost_row(job));
   for (const Build& build : job.cuda.builds) text += overview_row("build", build_row(job.source, build));
   return text;
 }

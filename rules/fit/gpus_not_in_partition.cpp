@@ -5,13 +5,22 @@ namespace {
 
 using namespace fit;
 
-std::string advice_for(const Cluster& cluster) {
+std::string advice_for(const Case& at) {
+  const Cluster& cluster = *at.job.cluster;
   std::vector<std::string> names;
+  std::vector<std::string> other_clusters;
   for (const NodeGroup& group : cluster.node_groups) {
     for (const NodeResource& resource : group.resources) {
       if (resource.name != "gpu") continue;
-      for (const std::size_t index : group.partitions) add_unique(names, cluster.partitions[index].name);
+      for (const std::size_t index : group.partitions) {
+        const Partition& partition = cluster.partitions[index];
+        if (is_within_reach(partition, at)) add_unique(names, partition.name);
+        add_unique(other_clusters, partition.subcluster);
+      }
     }
+  }
+  if (names.empty() && !other_clusters.empty()) {
+    return strf("set --clusters to one with GPUs, {}, and choose a partition there", list_in_words(other_clusters, "or"));
   }
   if (names.empty()) return "remove the request: this cluster has no GPUs";
   return "set --partition to one with GPUs: " + list_in_words(names, "or");
@@ -20,7 +29,7 @@ std::string advice_for(const Cluster& cluster) {
 void check(const Job& job, Findings& out) {
   for (const Case& at : cases_of(job, {Kind::no_gpus})) {
     report(out, at, strf("the job asks for GPUs, but no node {} has any", nodes_in_words(at)),
-           advice_for(*job.cluster));
+           advice_for(at));
   }
 }
 

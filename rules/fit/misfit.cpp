@@ -85,9 +85,18 @@ Finding& report(Findings& out, const Case& at, const std::string& message, const
     finding.also(at.request.partitions.span(), "the job is sent here");
   }
   if (at.misfit.may_be_rejected) finding.leads_to("sbatch will refuse the job, or accept it and never start it");
+  if (at.misfit.outcome == Outcome::ignored) {
+    const std::vector<const Partition*>& used = at.placement.partitions;
+    finding.at_most(Severity::warning)
+        .leads_to("the site will send the job to its default partition{}", used.empty() ? "" : ", " + used.front()->name);
+  }
   if (at.misfit.reported) finding.at_most(Severity::warning);
   if (!at.misfit.remedies.empty()) attach_remedies(finding, at);
   return finding;
+}
+
+bool is_within_reach(const Partition& partition, const Case& at) {
+  return !at.placement.subcluster || partition.subcluster == at.placement.subcluster->name;
 }
 
 std::string place_in_words(const Case& at) {

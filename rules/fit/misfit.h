@@ -26,6 +26,9 @@ std::vector<Case> cases_of(const Job& job, std::initializer_list<Kind> kinds);
 // `advice` is the help when the solver found no remedy.
 Finding& report(Findings& out, const Case& at, const std::string& message, const std::string& advice);
 
+// Whether the partition is in the sub-cluster that the job is sent to.
+bool is_within_reach(const Partition& partition, const Case& at);
+
 // "partition gpu", "the default partition cpu" or "partitions a and b".
 std::string place_in_words(const Case& at);
 // "in partition gpu", or "in partition gpu with this --constraint" when other options rule some nodes out.

@@ -47,19 +47,34 @@ std::string advice_for(const Case& at, const std::vector<std::string>& names) {
   return strf("use {}{}", choices_in_words(names), is_type ? "; with no type, the job takes any card" : "");
 }
 
+std::string site_in_words(const Case& at) {
+  const std::string& site = at.job.cluster->name;
+  if (at.placement.subcluster) return strf("the {} cluster of {}", at.placement.subcluster->name, site);
+  return site.empty() ? "this cluster" : site;
+}
+
 }  // namespace
 
 std::string_view noun_for(Kind kind) {
+  if (kind == Kind::unknown_subcluster) return "cluster";
   if (kind == Kind::unknown_partition) return "partition";
   return kind == Kind::unknown_gpu_type ? "GPU type" : "feature";
 }
 
-std::vector<std::string> valid_names(Kind kind, const Cluster& cluster) {
+std::vector<std::string> valid_names(const Case& at) {
+  const Kind kind = at.obstacle.kind;
+  const Cluster& cluster = *at.job.cluster;
   std::vector<std::string> names;
+  if (kind == Kind::unknown_subcluster) {
+    for (const Subcluster& subcluster : cluster.subclusters) names.push_back(subcluster.name);
+  }
   if (kind == Kind::unknown_partition) {
-    for (const Partition& partition : cluster.partitions) add_unique(names, partition.name);
+    for (const Partition& partition : cluster.partitions) {
+      if (is_within_reach(partition, at)) add_unique(names, partition.name);
+    }
   }
   for (const NodeGroup& group : cluster.node_groups) {
+    if (!group.partitions.empty() && !is_within_reach(cluster.partitions[group.partitions.front()], at)) continue;
     if (kind == Kind::unknown_feature) {
       for (const std::string& feature : group.features) add_unique(names, feature);
     } else if (kind == Kind::unknown_gpu_type) {
@@ -72,7 +87,7 @@ std::vector<std::string> valid_names(Kind kind, const Cluster& cluster) {
 }
 
 std::optional<std::string> in_right_case(const Case& at) {
-  for (const std::string& name : valid_names(at.obstacle.kind, *at.job.cluster)) {
+  for (const std::string& name : valid_names(at)) {
     if (name != at.obstacle.name && equal_ignoring_case(name, at.obstacle.name)) return name;
   }
   return std::nullopt;
@@ -95,8 +110,8 @@ void report_unknown_names(const Job& job, Findings& out, Kind kind) {
   for (const Case& at : cases_of(job, {kind})) {
     if (in_right_case(at)) continue;
     const std::string& name = at.obstacle.name;
-    const std::vector<std::string> names = valid_names(kind, *job.cluster);
-    const std::string site = job.cluster->name.empty() ? "this cluster" : job.cluster->name;
+    const std::vector<std::string> names = valid_names(at);
+    const std::string site = site_in_words(at);
     if (const RetiredName* retired = retirement_of(at)) {
       const bool replaced = !retired->replacement.empty();
       report_name(out, at, strf("{} no longer has the {} '{}'", site, noun_for(kind), name),

@@ -11,8 +11,8 @@
 namespace sbatchlint::rules::fit {
 
 std::string_view noun_for(Kind kind);
-// The names of one kind that the cluster does have.
-std::vector<std::string> valid_names(Kind kind, const Cluster& cluster);
+// The names of the unknown one's kind that the job's cluster does have.
+std::vector<std::string> valid_names(const Case& at);
 std::optional<std::string> in_right_case(const Case& at);
 
 // A finding on the name itself, with a fix when there is a replacement.

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "rules/fit/misfit.h"
 
 namespace sbatchlint::rules::no_matching_node {
@@ -30,6 +32,35 @@ std::string lack_in_words(const Case& at) {
   return strf("no node in {} matches {}", place_in_words(at), list_in_words(options, "together with"));
 }
 
+// Whether the nodes have the GPU type that the job lacks, or every feature that its constraint names.
+bool has_what_is_lacking(const NodeGroup& group, const Case& at) {
+  if (at.obstacle.kind == Kind::resource_type) {
+    return std::ranges::any_of(group.resources, [&](const NodeResource& resource) {
+      return resource.type && at.obstacle.name == resource.name + ":" + *resource.type;
+    });
+  }
+  const FeatureExpression* terms = at.request.constraint.known();
+  return at.obstacle.kind == Kind::feature && terms && std::ranges::all_of(*terms, [&](const FeatureTerm& term) {
+           return term.join == FeatureTerm::Join::both && contains(group.features, term.name);
+         });
+}
+
+// "; such nodes are only in a or b", or nothing.
+std::string elsewhere_in_words(const Case& at) {
+  constexpr std::size_t most_partitions = 4;
+  std::vector<std::string> names;
+  for (const NodeGroup& group : at.job.cluster->node_groups) {
+    if (!has_what_is_lacking(group, at)) continue;
+    for (const std::size_t index : group.partitions) {
+      const Partition& partition = at.job.cluster->partitions[index];
+      if (contains(at.placement.partitions, &partition)) return "";
+      if (is_within_reach(partition, at)) add_unique(names, partition.name);
+    }
+  }
+  if (names.empty() || names.size() > most_partitions) return "";
+  return "; such nodes are only in " + list_in_words(names, "and");
+}
+
 // What the partition's nodes do offer, for a job that no other partition suits either.
 std::string advice_for(const Case& at) {
   constexpr std::size_t most_offers = 8;
@@ -53,7 +84,7 @@ std::string advice_for(const Case& at) {
 void check(const Job& job, Findings& out) {
   for (const Case& at :
        cases_of(job, {Kind::node_list, Kind::feature, Kind::resource_type, Kind::node_layout, Kind::node_disk})) {
-    report(out, at, lack_in_words(at), advice_for(at));
+    report(out, at, lack_in_words(at) + elsewhere_in_words(at), advice_for(at));
   }
 }
 

@@ -79,9 +79,7 @@ void check_component(const Cluster& cluster, const Request& request, const Place
     const Total nodes = least_nodes(request);
     const bool counts_nodes = resource.cap.amount == &Limits::nodes;
     if (nodes.amount > 1 && nodes.span != total.span) finding.also(nodes.span, "over {} nodes", nodes.amount);
-    if (limits->refuses == true) finding.with(Outcome::rejected);
-    if (!limits->refuses.has_value())
-      finding.leads_to("the job will wait for ever, unless the site refuses it outright");
+    site::set_outcome(finding, limits->refuses);
     if (limits->reported.covers(resource.cap.key)) finding.at_most(Severity::warning);
     if (counts_nodes) return;  // fewer nodes lower every other total too
   }
@@ -91,7 +89,7 @@ void check(const Job& job, Findings& out) {
   if (!job.cluster) return;
   for (std::size_t index = 0; index < job.placements.size(); ++index) {
     // A job that fits no node has to change anyway, and that finding says how.
-    if (!job.placements[index].misfits.empty()) continue;
+    if (!job.placements[index].may_run()) continue;
     check_component(*job.cluster, job.header.components[index], job.placements[index], out);
   }
 }

@@ -55,6 +55,32 @@ bool holds_for(const PartitionScope& scope, const Cluster& cluster, const Placem
                      [&](const Partition* partition) { return scope_covers(scope, cluster, partition); });
 }
 
+const Qos* qos_named(const Cluster& cluster, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(cluster.qos, [&](const Qos& qos) { return equal_ignoring_case(qos.name, name); });
+  return found == cluster.qos.end() ? nullptr : &*found;
+}
+
+std::vector<const Qos*> qos_offered(const Cluster& cluster, const Placement& placement) {
+  std::vector<const Qos*> offered;
+  for (const Partition* partition : possible_partitions(placement)) {
+    bool described = false;
+    for (const Qos& qos : cluster.qos) {
+      if (!partition && !qos.partitions.empty()) return {};
+      if (!scope_covers(qos.partitions, cluster, partition)) continue;
+      add_unique(offered, &qos);
+      described = true;
+    }
+    if (!described) return {};
+  }
+  return offered;
+}
+
+void set_outcome(Finding& finding, std::optional<bool> refuses) {
+  if (refuses == true) finding.with(Outcome::rejected);
+  if (!refuses.has_value()) finding.leads_to("the job will wait for ever, unless the site refuses it outright");
+}
+
 const Limits* binding_limits(const Cap& cap, const Cluster& cluster, const Request& request,
                              const Placement& placement) {
   const Limits* loosest = nullptr;

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "linter/model/job.h"
 
@@ -10,6 +11,14 @@ namespace sbatchlint::rules::site {
 
 // Whether a policy holds in every partition in which the job may run.
 bool holds_for(const PartitionScope& scope, const Cluster& cluster, const Placement& placement);
+
+// Null when the profile does not list it.
+const Qos* qos_named(const Cluster& cluster, std::string_view name);
+// Those of any partition in which the job may run. Empty when the profile does not say for one of them.
+std::vector<const Qos*> qos_offered(const Cluster& cluster, const Placement& placement);
+
+// For a job that breaks a limit, given whether the site is known to refuse such jobs.
+void set_outcome(Finding& finding, std::optional<bool> refuses);
 
 // One cap of a [[limits]] table.
 struct Cap {

@@ -165,7 +165,16 @@ class HardwareReader {
       for (const std::string& heading : table.texts(name)) {
         if (const auto card = resolve(table, name, "gpu", heading, headings_)) alias.cards.push_back(*card);
       }
+      attach(alias);
       cluster_.gpu_aliases.push_back(std::move(alias));
+    }
+  }
+
+  void attach(const GpuAlias& alias) {
+    for (NodeGroup& group : cluster_.node_groups) {
+      for (NodeResource& resource : group.resources) {
+        if (resource.card && contains(alias.cards, *resource.card)) resource.aliases.push_back(alias.name);
+      }
     }
   }
 
@@ -203,6 +212,7 @@ class HardwareReader {
 void read_hardware(TomlReader& top, const Catalogue& catalogue, Cluster& cluster, std::vector<Error>& errors) {
   cluster.advice = read_advice(top, {});
   cluster.gres_names = read_comma_list(top, "gres_names");
+  cluster.unlisted_gpu_types = top.texts("unlisted_gpu_types");
   HardwareReader(catalogue, cluster, errors).read(top);
   const bool lists_features = std::any_of(cluster.node_groups.begin(), cluster.node_groups.end(),
                                           [](const NodeGroup& group) { return !group.features.empty(); });

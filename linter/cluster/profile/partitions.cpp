@@ -41,6 +41,7 @@ void read_partition_facts(TomlReader& table, const ResourceSettings& inherited, 
   partition.default_time = read_time(table, "default_time");
   partition.min_nodes = table.count("min_nodes");
   partition.max_nodes = table.count("max_nodes");
+  partition.min_billed_nodes = read_positive(table, "min_billed_nodes");
   partition.max_cpus_per_node = table.count("max_cpus_per_node");
   partition.preemptible = table.flag("preemptible").value_or(false);
   partition.settings = read_settings(table, inherited);

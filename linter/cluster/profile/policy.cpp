@@ -26,6 +26,7 @@ Qos read_qos(const std::string& name, TomlReader& table, const Cluster& cluster)
           .is_default = table.flag("default").value_or(false),
           .partitions = read_scope(table, cluster),
           .max_time = read_time(table, "max_time"),
+          .refuses = table.flag("refuses"),
           .reported = read_reported(table)};
 }
 

@@ -30,10 +30,13 @@ EffectiveRequest effective_request(Request as_read, const Cluster* cluster) {
   }
   EffectiveRequest effective{.memory_per_node = demand.memory_per_node,
                              .gpus_per_node = shape_of(request).gpus_per_node};
-  if (const auto* names = request.partitions.known(); names && !names->empty()) {
+  if (const auto* names = request.partitions.known(); names && !names->empty() && !target.redirected) {
     effective.partition = join(*names, ",");
   } else if (!target.partitions.empty()) {
-    effective.partition = target.partitions.front()->name;
+    std::vector<std::string> meant;
+    meant.reserve(target.partitions.size());
+    for (const Partition* partition : target.partitions) meant.push_back(partition->name);
+    effective.partition = target.redirected ? join(meant, ",") : meant.front();
   }
   if (request.time_limit.known()) effective.time_limit = *request.time_limit.known();
   if (request.time_limit.absent()) effective.time_limit = default_time_in(target.partitions);

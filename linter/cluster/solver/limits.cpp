@@ -35,7 +35,7 @@ std::optional<Obstacle> hosts_outside(const Partition& partition, const Demand& 
   for (const NodeGroup& group : site.cluster.node_groups) {
     if (!is_in(group, partition, site.cluster)) continue;
     const std::optional<HostList> names = hosts_in(group.names);
-    if (!names) return std::nullopt;
+    if (!names || !site.trusts(group.reported, "partitions")) return std::nullopt;
     outside = outside.without(*names);
     described = true;
   }

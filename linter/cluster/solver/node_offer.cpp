@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "linter/base/text.h"
+
 namespace sbatchlint::cluster {
 namespace {
 
@@ -167,7 +169,8 @@ NodeOffer offer_of(const NodeGroup& group, const Partition& partition, const Dem
 }
 
 bool may_serve(const NodeResource& resource, const ResourceNeed& need) {
-  return resource.name == need.name && (need.type.empty() || resource.type.value_or(need.type) == need.type);
+  if (resource.name != need.name) return false;
+  return need.type.empty() || resource.type.value_or(need.type) == need.type || contains(resource.aliases, need.type);
 }
 
 std::optional<Count> cluster_total_of(const NodeResource& resource, const Site& site) {

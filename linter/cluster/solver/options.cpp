@@ -67,6 +67,7 @@ Topic topic_of(Obstacle::Kind kind) {
     case feature: return Topic::features;
     case unknown_node:
     case node_list: return Topic::hosts;
+    case unknown_subcluster:
     case unknown_partition:
     case min_nodes:
     case max_nodes:

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "linter/base/text.h"
+#include "linter/cluster/solver/caps.h"
 #include "linter/cluster/solver/demand.h"
 
 namespace sbatchlint::cluster {
@@ -156,6 +157,7 @@ class RemedySearch {
   // A partition is offered only when the profile says enough to expect that the job runs there.
   bool suits(const Partition& partition) const {
     if (partition.subcluster != partitions_.front()->subcluster) return false;
+    if (!policy_admits(partition, demand_, cluster_)) return false;
     if (misfit_.obstacle.kind == Kind::max_time && !partition.max_time) return false;
     if (demand_.least_gpus() == 0 && has_gpus(partition) && !has_gpus(*partitions_.front())) return false;
     const Verdict verdict = judge(request_, std::array{&partition}, cluster_);

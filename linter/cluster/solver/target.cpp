@@ -1,10 +1,14 @@
 #include "linter/cluster/solver/target.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "linter/base/hostlist.h"
 #include "linter/base/text.h"
 #include "linter/cluster/solver/features.h"
+#include "linter/cluster/solver/node_offer.h"
 #include "linter/cluster/solver/options.h"
 #include "linter/cluster/solver/site.h"
 
@@ -21,7 +25,8 @@ class Resolver {
 
   Target resolve() && {
     Request& request = target_.request;
-    resolve_partitions(request.partitions);
+    if (resolve_subcluster(request.clusters)) resolve_partitions(request.partitions);
+    move_job_without_gpus();
     for (const auto member : resource_options) check_resources(request.*member);
     check_features(request.constraint);
     check_features(request.preferred_features);
@@ -44,17 +49,45 @@ class Resolver {
                                [&](const RetiredName& old) { return old.kind == kind && old.name == name; });
   }
 
+  // False when the job may go to a cluster that is unknown.
+  bool resolve_subcluster(const Value<std::vector<std::string>>& names) {
+    const std::vector<Subcluster>& all = cluster_.subclusters;
+    if (all.empty() || names.unknown()) return names.absent();
+    if (names.absent()) {
+      const auto found = std::ranges::find_if(all, &Subcluster::is_default);
+      if (found != all.end() && target_.request.complete) target_.subcluster = &*found;
+    } else if (names.known()->size() == 1 && !equal_ignoring_case(names.known()->front(), "all")) {
+      const std::string& name = names.known()->front();
+      const auto found =
+          std::ranges::find_if(all, [&](const Subcluster& one) { return equal_ignoring_case(one.name, name); });
+      if (found != all.end()) target_.subcluster = &*found;
+      if (found == all.end()) {
+        report(Kind::unknown_subcluster, name, {}, names.origin(), cluster_.reported.covers("subcluster"));
+      }
+    }
+    return target_.subcluster != nullptr;
+  }
+
+  bool is_reachable(const Partition& partition) const {
+    return !target_.subcluster || partition.subcluster == target_.subcluster->name;
+  }
+
+  void use_default_partition() {
+    for (const Partition& partition : cluster_.partitions) {
+      if (partition.is_default && is_reachable(partition)) target_.partitions = {&partition};
+    }
+  }
+
   void resolve_partitions(const Value<std::vector<std::string>>& names) {
-    // Another cluster has partitions of its own.
-    if (names.unknown() || target_.request.clusters.given()) return;
+    if (names.unknown()) return;
     if (names.absent() || names.known()->empty()) {
-      const auto found = std::ranges::find_if(cluster_.partitions, &Partition::is_default);
-      if (found != cluster_.partitions.end() && target_.request.complete) target_.partitions = {&*found};
+      if (target_.request.complete) use_default_partition();
       return;
     }
     bool all_found = true;
     for (const std::string& name : *names.known()) {
-      const auto found = std::ranges::find(cluster_.partitions, name, &Partition::name);
+      const auto found = std::ranges::find_if(
+          cluster_.partitions, [&](const Partition& one) { return one.name == name && is_reachable(one); });
       if (found != cluster_.partitions.end()) {
         add_unique(target_.partitions, &*found);
         continue;
@@ -64,25 +97,62 @@ class Resolver {
         report(Kind::unknown_partition, name, {}, names.origin());
       }
     }
-    if (!all_found) target_.partitions.clear();
+    if (all_found) return;
+    target_.partitions.clear();
+    if (cluster_.unknown_partition_uses_default) replace_wrong_partition(names.known()->size() == 1);
   }
 
-  bool lists_every_partition() const { return cluster_.partitions_complete && !cluster_.partitions.empty(); }
+  // What such a site makes of a list with one wrong name is unknown.
+  void replace_wrong_partition(bool alone) {
+    for (Misfit& misfit : target_.unknown_names) misfit.outcome = Outcome::ignored;
+    if (!alone || target_.unknown_names.empty()) return;
+    use_default_partition();
+    target_.redirected = true;
+  }
+
+  // A job that may or may not ask for GPUs may end up in either partition.
+  void move_job_without_gpus() {
+    const Request& request = target_.request;
+    const std::optional<bool> gpus = asks_for_gpus(request);
+    if (gpus == true) return;
+    const bool certain = gpus.has_value() && request.complete && request.tasks_per_gpu.absent();
+    for (const Partition* partition : std::exchange(target_.partitions, {})) {
+      if (!partition->without_gpus || !certain) add_unique(target_.partitions, partition);
+      if (!partition->without_gpus) continue;
+      add_unique(target_.partitions, &cluster_.partitions[*partition->without_gpus]);
+      target_.redirected |= certain;
+    }
+  }
+
+  bool lists_every_partition() const {
+    if (target_.subcluster) return target_.subcluster->partitions_complete;
+    return cluster_.partitions_complete && !cluster_.partitions.empty() &&
+           std::ranges::all_of(cluster_.subclusters, &Subcluster::partitions_complete);
+  }
 
   // Whether the profile describes the nodes of every partition, so that what none of them has does not exist.
   bool lists_every_node() const {
     const auto has_nodes = [&](const Partition& partition) {
-      return std::ranges::any_of(cluster_.node_groups,
-                                 [&](const NodeGroup& group) { return is_in(group, partition, cluster_); });
+      return !is_reachable(partition) || std::ranges::any_of(cluster_.node_groups, [&](const NodeGroup& group) {
+        return is_in(group, partition, cluster_);
+      });
     };
     return lists_every_partition() && std::ranges::all_of(cluster_.partitions, has_nodes);
   }
 
+  bool is_listed_gpu_type(const std::string& type) const {
+    const auto matches = [&](const NodeResource& own) { return may_serve(own, {.name = "gpu", .type = type}); };
+    return std::ranges::any_of(cluster_.node_groups,
+                               [&](const NodeGroup& group) { return std::ranges::any_of(group.resources, matches); });
+  }
+
+  bool is_unlisted_gpu_type(const std::string& type) const {
+    const auto matches = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), type.c_str(), 0) == 0; };
+    return !is_listed_gpu_type(type) && std::ranges::any_of(cluster_.unlisted_gpu_types, matches);
+  }
+
   bool may_have_gpu_type(const std::string& type) const {
-    if (is_retired(RetiredName::Kind::gpu_type, type)) return false;
-    const auto matches = [&](const NodeResource& own) { return own.name == "gpu" && own.type.value_or(type) == type; };
-    const auto has_type = [&](const NodeGroup& group) { return std::ranges::any_of(group.resources, matches); };
-    return std::ranges::any_of(cluster_.node_groups, has_type) || !lists_every_node();
+    return !is_retired(RetiredName::Kind::gpu_type, type) && (is_listed_gpu_type(type) || !lists_every_node());
   }
 
   // A second-hand spelling may be wrong, and then a name that looks like it may be the right one.
@@ -99,7 +169,10 @@ class Resolver {
     if (!list.known()) return;
     bool all_found = true;
     for (const ResourceAsk& item : *list.known()) {
-      if (item.name == "gpu" && item.count > 0 && !item.type.empty() && !may_have_gpu_type(item.type)) {
+      if (item.name != "gpu" || item.count <= 0 || item.type.empty()) continue;
+      if (is_unlisted_gpu_type(item.type)) {
+        all_found = false;
+      } else if (!may_have_gpu_type(item.type)) {
         report(Kind::unknown_gpu_type, item.type, item.type_span, list.origin(), resembles_reported_type(item.type));
         all_found = false;
       }
@@ -118,7 +191,7 @@ class Resolver {
       if (term.kind != FeatureTerm::Kind::feature) {
         all_found &= all_features_exist(term.terms, origin);
       } else if (!may_have_feature(term.name)) {
-        report(Kind::unknown_feature, term.name, term.span, origin);
+        report(Kind::unknown_feature, term.name, term.span, origin, cluster_.reported.covers("features_complete"));
         all_found = false;
       }
     }
@@ -139,7 +212,7 @@ class Resolver {
     }
     if (missing && missing->count() == 0) return;
     const bool all_named = std::ranges::none_of(cluster_.node_groups, &std::string::empty, &NodeGroup::names);
-    if (missing && all_named && lists_every_node()) report(Kind::unknown_node, missing->text(), {}, hosts.origin());
+    if (missing && all_named && lists_every_node()) report(Kind::unknown_node, missing->text(), {}, hosts.origin(), cluster_.reported.covers("nodes"));
     make_unknown(hosts);
   }
 

@@ -75,17 +75,19 @@ NodeTesting testing_despite_limit(const Partition& partition, const Demand& dema
   return !other || other->kind == Obstacle::Kind::max_memory ? NodeTesting::applies : NodeTesting::skips_partition;
 }
 
-std::optional<Misfit> array_misfit(const Request& request, const Cluster& cluster) {
+std::optional<Misfit> array_misfit(const Request& request, const Partition& partition, const Cluster& cluster) {
+  const auto own = std::ranges::find(cluster.subclusters, partition.subcluster, &Subcluster::name);
+  const std::optional<Count> size = own == cluster.subclusters.end() ? cluster.max_array_size : own->max_array_size;
   const ArrayRange* array = request.array.known();
-  if (!array || !cluster.max_array_size || array->last_index < *cluster.max_array_size) return std::nullopt;
+  if (!array || !size || array->last_index < *size) return std::nullopt;
   return {
       {.obstacle = {
-           .kind = Obstacle::Kind::array_index, .asked = array->last_index, .available = *cluster.max_array_size - 1}}};
+           .kind = Obstacle::Kind::array_index, .asked = array->last_index, .available = *size - 1}}};
 }
 
 Verdict judge_release(const Request& request, Partitions partitions, const Site& site) {
   const std::vector<GroupFit> nowhere(site.cluster.node_groups.size(), {.fit = Fit::does_not_fit});
-  if (auto misfit = array_misfit(request, site.cluster)) return {std::move(misfit), nowhere};
+  if (auto misfit = array_misfit(request, *partitions.front(), site.cluster)) return {std::move(misfit), nowhere};
 
   const Demand submitted = submitted_demand(request, partitions, site);
   const std::optional<Minutes> time = shortest_time(request, *partitions.front(), site);

@@ -1,0 +1,124 @@
+#include <cmath>
+
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+namespace {
+
+std::string script_with(const std::string& options) { return "#!/bin/bash\n#SBATCH " + options + "\n./run\n"; }
+
+Placement placed(const std::string& cluster, const std::string& options) {
+  return analyse(script_with(options), {.cluster = cluster}).placement();
+}
+
+// "severity rule outcome" of each finding about the scheduler's verdict or the bill's minimum.
+std::string verdict_on(const std::string& cluster, const std::string& options, const std::string& arguments = "") {
+  std::vector<std::string> found;
+  for (const Finding& finding : lint(script_with(options), {.cluster = cluster, .arguments = arguments})) {
+    const bool about_the_body = finding.outcome == Outcome::wasteful || finding.outcome == Outcome::fails;
+    if (about_the_body && !is_one_of(finding.rule, {"billed-for-unused-nodes", "missing-cluster"})) continue;
+    found.push_back(strf("{} {} {}", name_of(finding.severity), finding.rule, name_of(finding.outcome)));
+  }
+  return join(found, "; ");
+}
+
+std::string cards_for(const std::string& cluster, const std::string& options) {
+  std::vector<std::string> cards;
+  for (const GpuType& card : placed(cluster, options).gpus) {
+    cards.push_back(strf("{}/{}", card.name, card.memory.value_or(0) / gib));
+  }
+  std::ranges::sort(cards);
+  return join(cards, " ");
+}
+
+void check_verdicts(const std::string& cluster, const std::vector<std::pair<std::string, std::string>>& cases) {
+  for (const auto& [options, expected] : cases) {
+    INFO(options);
+    CHECK(verdict_on(cluster, options) == expected);
+  }
+}
+
+TEST_CASE("site verdicts at Pitt") {
+  check_verdicts("pitt-crc",
+                 {{"--cluster=gpu -p a100_nvlink -C a100,80g,amd --gres=gpu:8 -t 1:00:00", ""},
+                  {"-M GPU --gres=gpu:anything:1 -t 6-0", ""},
+                  {"-M smp,htc -c 999", ""},
+                  {"-p htc -c 4 -t 9-0", ""},
+                  {"-M smp -p private_lab -c 999 -t 30-0", ""},
+                  {"-M smp -t 21-0", ""},
+                  {"-M teach -p cpu --qos=short -t 1:00:00", ""},
+                  {"-M gpu --gres=gpu:1 --array=0-1000", ""},
+                  {"-M smp --array=1-500", "error array-index-too-large rejected"},
+                  {"-M gpus --gres=gpu:1", "error unknown-cluster rejected"},
+                  {"-p a100 --gres=gpu:1", "warning missing-cluster fails"},
+                  {"-M smp --gres=gpu:1", "error gpus-not-in-partition rejected"},
+                  {"-M gpu -p a100 -C 80g --gres=gpu:1", "error no-matching-node rejected"},
+                  {"-M gpu -p a100_nvlink -C 80gb --gres=gpu:1", "warning unknown-feature rejected"},
+                  {"-M gpu -p a100_multi -N 2 --gres=gpu:4", ""},
+                  {"-M gpu -p a100_multi -N 1 --gres=gpu:4", "error node-count-out-of-range never-starts"},
+                  {"-M gpu -p a100_multi -N 2 --gres=gpu:2", "error too-few-gpus never-starts"},
+                  {"-M gpu -p l40s -N 2 --gres=gpu:4", "warning node-count-out-of-range never-starts"},
+                  {"-M gpu -p gtx1080 --gres=gpu:1", "warning unknown-partition ignored"},
+                  {"-M gpu --gres=gpu:1 -t 6-1", "error time-over-qos-limit rejected"},
+                  {"--qos=short -t 2-0", "error time-over-qos-limit rejected"},
+                  {"-M gpu --gres=gpu:1 --qos=long-long -t 9-0", "error unknown-qos rejected"},
+                  {"-M gpu -p h200 --gres=gpu:4 -t 1-0", ""},
+                  {"-M gpu -p h200 --gres=gpu:4 -t 2-0", "warning over-resource-limit never-starts"},
+                  {"-M mpi -N 1 -n 48", "warning billed-for-unused-nodes wasteful"}});
+}
+
+TEST_CASE("site verdicts at Mila") {
+  check_verdicts("mila", {{"--gres=gpu:48gb:1", ""},
+                          {"--gres=gpu:16gb:1", ""},
+                          {"--gres=gpu:2g.20gb:1 -p main", ""},
+                          {"--gres=gpu:a100l:8 -C dgx&ampere", ""},
+                          {"--gres=gpu:a100:1 -C 80gb", "error no-matching-node rejected"},
+                          {"--gres=gpu:a100_80gb:1", "error unknown-gpu-type rejected"},
+                          {"--gres=gpu:h100:1", "error no-matching-node rejected"},
+                          {"--gres=gpu:h100:4 -p short-unkillable", ""},
+                          {"--gres=gpu:h100:8 -p short-unkillable", "error over-resource-limit never-starts"},
+                          {"-p main --mem=64G", ""},
+                          {"-p main --mem=64G --gres=gpu:1", "error over-resource-limit never-starts"},
+                          {"-p unkillable -c 4", "error over-resource-limit never-starts"},
+                          {"-p unkillable -c 4 --gres={{gpus}}", verdict_on("mila", "--gres={{gpus}}")}});
+}
+
+TEST_CASE("site conventions decide the partition and the cards") {
+  CHECK(placed("mila", "-c 2").effective.partition == "long-cpu");
+  CHECK(placed("pitt-crc", "-M gpu -p l40 --gres=gpu:1").effective.partition == "a100");
+  CHECK(cards_for("pitt-crc", "-M gpu -p l40 --gres=gpu:1") == "a100/40");
+  CHECK(cards_for("pitt-crc", "-M gpu -p a100_nvlink -C 80g --gres=gpu:1") == "a100/80");
+  CHECK(cards_for("mila", "--gres=gpu:48gb:1") == "a100l/80 a6000/48 l40s/48 rtx8000/48");
+  CHECK(cards_for("mila", "--gres=gpu:ampere:1 -C dgx") == "a100/40 a100l/80");
+}
+
+TEST_CASE("site advice and remedies stay within the caps") {
+  CHECK(placed("mila", "--gres=gpu:l40s:1").advice.cpus_per_gpu == 12);
+  CHECK(placed("mila", "--gres=gpu:a6000:1").advice.cpus_per_gpu == 8);
+  const GpuAdvice capped = placed("mila", "-p main --gres=gpu:l40s:2").advice;
+  CHECK(capped.cpus_per_gpu == 4);
+  CHECK(capped.memory_per_gpu == 24 * gib);
+  const RuleTester rule{"time-over-limit", {.cluster = "mila"}};
+  CHECK_FALSE(has(rule.reports("#SBATCH -p short-unkillable --gres=gpu:4 -t 1-0\n").help, "main"));
+}
+
+TEST_CASE("site costs match the manual's worked examples") {
+  const auto tenths = [](const std::string& options) {
+    return std::lround(placed("pitt-crc", options).most_cost.value_or(-1) * 10);
+  };
+  CHECK(tenths("-M gpu --gres=gpu:1 -t 3:00:00") == 240);
+  CHECK(tenths("-M smp -c 4 --mem=16G -t 2:00:00") == 64);
+  CHECK(tenths("-M smp -n 1 --mem=100G -t 1:00:00") == 102);
+  CHECK(tenths("-M gpu --gres=gpu:1 -t 3:00:00 --array=1-10%2") == 2400);
+  CHECK(tenths("-M gpu -p preempt --gres=gpu:1 -t 3:00:00") == 0);
+  CHECK(tenths("-M gpu -p h200 --gres=gpu:1 -t 3:00:00") < 0);
+  CHECK(tenths("-M smp -c 4 -t 2:00:00") < 0);
+}
+
+TEST_CASE("site verdicts follow the submit command line") {
+  CHECK(verdict_on("pitt-crc", "--gres=gpu:1", "-M gpu").empty());
+  CHECK(verdict_on("mila", "-p main --gres=gpu:1", "--gres=gpu:4") == "error over-resource-limit never-starts");
+}
+
+}  // namespace
+}  // namespace sbatchlint::test
