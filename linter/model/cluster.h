@@ -27,7 +27,7 @@ struct NodeResource {
   std::string name = "gpu";
   std::optional<std::string> type;  // what a typed request must say; empty when untyped, nothing when unknown
   std::optional<Count> count;
-  std::optional<std::size_t> card;  // for a GPU: its index in Cluster::gpu_types
+  std::optional<std::size_t> card;   // for a GPU: its index in Cluster::gpu_types
   std::vector<std::string> aliases;  // other words that the site accepts as its type
 };
 

@@ -98,7 +98,7 @@ struct Placement {
   std::vector<GpuType> gpus;
   Span gpu_choice;  // the part of the header that narrows the cards most: the type, else a feature or the partition
 
-  const Subcluster* subcluster = nullptr;  // null when the site has none, or it is unknown
+  const Subcluster* subcluster = nullptr;    // null when the site has none, or it is unknown
   std::vector<const Partition*> partitions;  // those that the request means; empty when they are unknown
   std::vector<GroupFit> groups;              // one for each of Cluster::node_groups
   std::vector<Misfit> misfits;               // independent of each other
@@ -107,7 +107,8 @@ struct Placement {
   std::optional<double> most_cost;  // in Billing::unit, if every job of an array runs to its time limit
 
   bool may_run() const {
-    return std::all_of(misfits.begin(), misfits.end(), [](const Misfit& one) { return one.outcome == Outcome::ignored; });
+    return std::all_of(misfits.begin(), misfits.end(),
+                       [](const Misfit& one) { return one.outcome == Outcome::ignored; });
   }
 };
 

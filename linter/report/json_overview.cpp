@@ -41,7 +41,8 @@ std::string overview_as_json(const Job& job, const std::vector<Finding>&, const 
   for (const Build& build : job.cuda.builds) entry["builds"].push_back(build_as_json(job.source, build));
   entry["subcluster"] = job.placement().subcluster ? Json(job.placement().subcluster->name) : Json();
   entry["lands_on"] = Json::array();
-  for (const Landing& landing : landings_of(job, job.placement())) entry["lands_on"].push_back(landing_as_json(landing));
+  for (const Landing& landing : landings_of(job, job.placement()))
+    entry["lands_on"].push_back(landing_as_json(landing));
   const std::optional<double> cost = most_cost(job);
   entry["cost"] = cost ? Json{{"at_most", *cost}, {"unit", job.cluster->billing.unit}} : Json();
   return dump(entry);

@@ -6,6 +6,18 @@
 namespace sbatchlint::report {
 namespace {
 
+// A finding with no place in the script may come from these.
+std::string submit_options(const Header& header) {
+  std::vector<std::string> options;
+  for (const Directive& directive : header.directives) {
+    if (directive.origin.kind != Origin::Kind::command_line) continue;
+    const std::string_view option = directive.origin.option;
+    const std::string_view separator = directive.value.empty() ? "" : option.starts_with("--") ? "=" : " ";
+    add_unique(options, strf("{}{}{}", option, separator, directive.value));
+  }
+  return join(options, " ");
+}
+
 std::string finding_as_text(const Job& job, const Finding& finding, bool colour) {
   const Snippet snippet = draw_snippet(job.source, finding, colour);
   const std::string margin(snippet.gutter_width, ' ');
@@ -20,6 +32,7 @@ std::string finding_as_text(const Job& job, const Finding& finding, bool colour)
     text += strf("{} {} {}{}\n", margin, paint(colour, ink::blue, "="),
                  title.empty() ? "" : paint(colour, ink::bold, title) + ": ", printable(words));
   };
+  if (finding.span.empty()) remark("submitted with", submit_options(job.header));
   remark("", consequence_of(finding, job));
   remark("help", finding.help);
   const bool site_decides = finding.outcome == Outcome::rejected || finding.outcome == Outcome::never_starts;

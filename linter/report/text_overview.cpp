@@ -88,8 +88,10 @@ std::string landing_row(const Landing& landing) {
   if (nodes.cpus) facts.push_back(count_of(*nodes.cpus, "CPU"));
   if (nodes.memory) facts.push_back(size_in_words(*nodes.memory));
   if (!landing.cards.empty()) facts.push_back(list_in_words(landing.cards, "or"));
-  return strf("{}: {}{}{}", landing.partition->name, landing.certain ? "" : "perhaps ",
-              nodes.names.empty() ? "unnamed nodes" : nodes.names, facts.empty() ? "" : " (" + join(facts, ", ") + ")");
+  if (!landing.certain) facts.emplace_back("not fully described");
+  const std::string details = join(facts, ", ");
+  if (nodes.names.empty()) return strf("{}: {}", landing.partition->name, details);
+  return strf("{}: {} ({})", landing.partition->name, nodes.names, details);
 }
 
 std::string site_rows(const Job& job, const Placement& placement) {

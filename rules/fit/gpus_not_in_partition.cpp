@@ -20,7 +20,8 @@ std::string advice_for(const Case& at) {
     }
   }
   if (names.empty() && !other_clusters.empty()) {
-    return strf("set --clusters to one with GPUs, {}, and choose a partition there", list_in_words(other_clusters, "or"));
+    return strf("set --clusters to one with GPUs, {}, and choose a partition there",
+                list_in_words(other_clusters, "or"));
   }
   if (names.empty()) return "remove the request: this cluster has no GPUs";
   return "set --partition to one with GPUs: " + list_in_words(names, "or");
@@ -28,8 +29,7 @@ std::string advice_for(const Case& at) {
 
 void check(const Job& job, Findings& out) {
   for (const Case& at : cases_of(job, {Kind::no_gpus})) {
-    report(out, at, strf("the job asks for GPUs, but no node {} has any", nodes_in_words(at)),
-           advice_for(at));
+    report(out, at, strf("the job asks for GPUs, but no node {} has any", nodes_in_words(at)), advice_for(at));
   }
 }
 

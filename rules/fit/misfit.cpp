@@ -12,6 +12,7 @@ Span anchor_of(const Case& at) {
   for (const Origin& origin : at.misfit.clash) {
     if (is_written(origin)) return origin.span;
   }
+  if (!at.misfit.clash.empty() && at.misfit.clash.front().kind == Origin::Kind::command_line) return {};
   if (is_written(at.request.partitions.origin())) return at.request.partitions.span();
   return at.job.header.directives.empty() ? Span{} : at.job.header.directives.front().origin.span;
 }
@@ -81,14 +82,15 @@ Finding& report(Findings& out, const Case& at, const std::string& message, const
   for (const Origin& origin : at.misfit.clash) {
     if (origin.span != anchor) finding.also(origin.span, "together with this");
   }
-  if (at.obstacle.partition && at.request.partitions.span() != anchor) {
+  if (!anchor.empty() && at.obstacle.partition && at.request.partitions.span() != anchor) {
     finding.also(at.request.partitions.span(), "the job is sent here");
   }
   if (at.misfit.may_be_rejected) finding.leads_to("sbatch will refuse the job, or accept it and never start it");
   if (at.misfit.outcome == Outcome::ignored) {
     const std::vector<const Partition*>& used = at.placement.partitions;
     finding.at_most(Severity::warning)
-        .leads_to("the site will send the job to its default partition{}", used.empty() ? "" : ", " + used.front()->name);
+        .leads_to("the site will send the job to its default partition{}",
+                  used.empty() ? "" : ", " + used.front()->name);
   }
   if (at.misfit.reported) finding.at_most(Severity::warning);
   if (!at.misfit.remedies.empty()) attach_remedies(finding, at);

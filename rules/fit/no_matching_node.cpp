@@ -45,20 +45,20 @@ bool has_what_is_lacking(const NodeGroup& group, const Case& at) {
          });
 }
 
-// "; such nodes are only in a or b", or nothing.
-std::string elsewhere_in_words(const Case& at) {
+// The few other partitions that have such nodes, when the job's own have none.
+std::vector<std::string> partitions_elsewhere(const Case& at) {
   constexpr std::size_t most_partitions = 4;
   std::vector<std::string> names;
   for (const NodeGroup& group : at.job.cluster->node_groups) {
     if (!has_what_is_lacking(group, at)) continue;
     for (const std::size_t index : group.partitions) {
       const Partition& partition = at.job.cluster->partitions[index];
-      if (contains(at.placement.partitions, &partition)) return "";
+      if (contains(at.placement.partitions, &partition)) return {};
       if (is_within_reach(partition, at)) add_unique(names, partition.name);
     }
   }
-  if (names.empty() || names.size() > most_partitions) return "";
-  return "; such nodes are only in " + list_in_words(names, "and");
+  if (names.size() > most_partitions) names.clear();
+  return names;
 }
 
 // What the partition's nodes do offer, for a job that no other partition suits either.
@@ -84,7 +84,14 @@ std::string advice_for(const Case& at) {
 void check(const Job& job, Findings& out) {
   for (const Case& at :
        cases_of(job, {Kind::node_list, Kind::feature, Kind::resource_type, Kind::node_layout, Kind::node_disk})) {
-    report(out, at, lack_in_words(at) + elsewhere_in_words(at), advice_for(at));
+    const std::vector<std::string> elsewhere = partitions_elsewhere(at);
+    if (elsewhere.empty()) {
+      report(out, at, lack_in_words(at), advice_for(at));
+    } else {
+      report(out, at, strf("{}; such nodes are only in {}", lack_in_words(at), list_in_words(elsewhere, "and")),
+             strf("set --partition to {} and keep within its limits, or ask for other nodes",
+                  list_in_words(elsewhere, "or")));
+    }
   }
 }
 

@@ -9,6 +9,7 @@ void check(const Job& job, Findings& out) { report_unknown_names(job, out, Kind:
 
 }  // namespace
 
-extern const Rule rule{.name = "unknown-cluster", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{
+    .name = "unknown-cluster", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
 
 }  // namespace sbatchlint::rules::unknown_cluster

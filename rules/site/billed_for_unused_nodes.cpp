@@ -21,6 +21,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "billed-for-unused-nodes", .severity = Severity::warning, .outcome = Outcome::wasteful, .check = check};
+extern const Rule rule{
+    .name = "billed-for-unused-nodes", .severity = Severity::warning, .outcome = Outcome::wasteful, .check = check};
 
 }  // namespace sbatchlint::rules::billed_for_unused_nodes

@@ -41,6 +41,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "missing-cluster", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{
+    .name = "missing-cluster", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
 
 }  // namespace sbatchlint::rules::missing_cluster

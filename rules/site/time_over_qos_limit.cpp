@@ -37,23 +37,24 @@ void check(const Job& job, Findings& out) {
   const std::string_view role = request.qos.given()             ? "the QOS"
                                 : job.cluster->qos_follows_time ? "the longest QOS here,"
                                                                 : "the default QOS,";
-  Finding& finding =
-      out.add(request.time_limit.span(), "the job asks for {}, but {} {}{} allows {}",
-              *time == unlimited_time ? "unlimited time" : time_in_words(*time), role, qos->name,
-              request.qos.given() ? "" : ",", time_in_words(limit))
-          .also(request.qos.span(), "the QOS is chosen here");
+  Finding& finding = out.add(request.time_limit.span(), "the job asks for {}, but {} {}{} allows {}",
+                             *time == unlimited_time ? "unlimited time" : time_in_words(*time), role, qos->name,
+                             request.qos.given() ? "" : ",", time_in_words(limit))
+                         .also(request.qos.span(), "the QOS is chosen here");
   std::vector<std::string> longer;
   for (const Qos* other : offered) {
     if (other->max_time && length_of(*time) <= longest_in(other)) longer.push_back(other->name);
   }
-  finding.advise("use --time={} or less{}", time_as_option(limit),
-                 longer.empty() ? ", and continue from a checkpoint" : ", or set --qos to " + list_in_words(longer, "or"));
+  finding.advise(
+      "use --time={} or less{}", time_as_option(limit),
+      longer.empty() ? ", and continue from a checkpoint" : ", or set --qos to " + list_in_words(longer, "or"));
   site::set_outcome(finding, qos->refuses);
   if (qos->reported.covers("max_time")) finding.at_most(Severity::warning);
 }
 
 }  // namespace
 
-extern const Rule rule{.name = "time-over-qos-limit", .severity = Severity::error, .outcome = Outcome::never_starts, .check = check};
+extern const Rule rule{
+    .name = "time-over-qos-limit", .severity = Severity::error, .outcome = Outcome::never_starts, .check = check};
 
 }  // namespace sbatchlint::rules::time_over_qos_limit

@@ -37,6 +37,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "too-few-gpus", .severity = Severity::error, .outcome = Outcome::never_starts, .check = check};
+extern const Rule rule{
+    .name = "too-few-gpus", .severity = Severity::error, .outcome = Outcome::never_starts, .check = check};
 
 }  // namespace sbatchlint::rules::too_few_gpus

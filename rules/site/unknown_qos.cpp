@@ -19,9 +19,9 @@ void check(const Job& job, Findings& out) {
     if (offered.empty() || contains(offered, &qos)) names.push_back(qos.name);
   }
   const Span span = job.request().qos.span();
-  Finding& finding = named ? out.add(span, "partition {} does not offer the QOS '{}'",
-                                     job.placement().partitions.front()->name, *name)
-                           : out.add(span, "{} has no QOS '{}'{}", job.cluster->name, *name, did_you_mean(*name, names));
+  Finding& finding =
+      named ? out.add(span, "partition {} does not offer the QOS '{}'", job.placement().partitions.front()->name, *name)
+            : out.add(span, "{} has no QOS '{}'{}", job.cluster->name, *name, did_you_mean(*name, names));
   finding.advise("{}", names.empty() ? "leave --qos out" : "use " + list_in_words(names, "or"));
   if (named ? named->reported.covers("partitions") : job.cluster->reported.covers("qos_complete")) {
     finding.at_most(Severity::warning);
@@ -30,6 +30,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "unknown-qos", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{
+    .name = "unknown-qos", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
 
 }  // namespace sbatchlint::rules::unknown_qos

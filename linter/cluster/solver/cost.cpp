@@ -54,8 +54,9 @@ std::optional<double> cost_in(const Partition& partition, const Request& request
 
   const BillingRates& rates = partition.rates;
   double hourly = 0;
-  for (const std::optional<double> charge : std::array{charge_for(held.cpus, rates.cpu), charge_for(held.gpus, rates.gpu),
-                                                       charge_for(held.memory, rates.memory_gb, gib)}) {
+  for (const std::optional<double> charge :
+       std::array{charge_for(held.cpus, rates.cpu), charge_for(held.gpus, rates.gpu),
+                  charge_for(held.memory, rates.memory_gb, gib)}) {
     if (!charge) return std::nullopt;
     hourly = cluster.billing.largest_only ? std::max(hourly, *charge) : hourly + *charge;
   }

@@ -212,7 +212,8 @@ class Resolver {
     }
     if (missing && missing->count() == 0) return;
     const bool all_named = std::ranges::none_of(cluster_.node_groups, &std::string::empty, &NodeGroup::names);
-    if (missing && all_named && lists_every_node()) report(Kind::unknown_node, missing->text(), {}, hosts.origin(), cluster_.reported.covers("nodes"));
+    if (missing && all_named && lists_every_node())
+      report(Kind::unknown_node, missing->text(), {}, hosts.origin(), cluster_.reported.covers("nodes"));
     make_unknown(hosts);
   }
 

@@ -8,10 +8,10 @@ namespace sbatchlint::cluster {
 
 // What a request means at one site, before any question of fit. A site's own conventions belong in this step.
 struct Target {
-  Request request;                           // in the names of the profile; a name that does not exist is unknown
+  Request request;  // in the names of the profile; a name that does not exist is unknown
   const Subcluster* subcluster = nullptr;
   std::vector<const Partition*> partitions;  // in the order asked for; empty when they are unknown
-  bool redirected = false;  // the site sends the job to other partitions than it names
+  bool redirected = false;                   // the site sends the job to other partitions than it names
   std::vector<Misfit> unknown_names;
 };
 

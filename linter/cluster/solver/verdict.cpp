@@ -80,9 +80,7 @@ std::optional<Misfit> array_misfit(const Request& request, const Partition& part
   const std::optional<Count> size = own == cluster.subclusters.end() ? cluster.max_array_size : own->max_array_size;
   const ArrayRange* array = request.array.known();
   if (!array || !size || array->last_index < *size) return std::nullopt;
-  return {
-      {.obstacle = {
-           .kind = Obstacle::Kind::array_index, .asked = array->last_index, .available = *size - 1}}};
+  return {{.obstacle = {.kind = Obstacle::Kind::array_index, .asked = array->last_index, .available = *size - 1}}};
 }
 
 Verdict judge_release(const Request& request, Partitions partitions, const Site& site) {
