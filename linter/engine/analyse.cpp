@@ -29,7 +29,9 @@ Job analyse(Source source, const Context& context) {
   job.gpu_memory_need = gpu_memory_need(job.annotations, context);
   job.header = slurm::read_header(job.source, job.cluster, context.submit_arguments);
   job.placements = cluster::place(job.header, job.cluster, *job.catalogue);
-  job.body = shell::read_body(job.source, job.header);
+  // An LSF script gets one note, so its body stays unread.
+  job.body = job.header.scheduler == Scheduler::lsf ? Body{} : shell::read_body(job.source, job.header);
+  job.body.complete &= job.header.scheduler != Scheduler::lsf;
   job.cuda = cuda::find_builds(job);
   return job;
 }

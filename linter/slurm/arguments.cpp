@@ -24,13 +24,12 @@ RawWord first_word(std::string_view text, Quoting quoting) {
   for (; word.size < text.size(); ++word.size) {
     const char c = text[word.size];
     if (is_space(c) && word.open_quote == 0 && !(escaped && c == ' ' && quoting.escapes_spaces)) break;
-    if (std::exchange(escaped, false)) {
-      word.text += c;
-    } else if (c == '\\') {
+    const bool special = !std::exchange(escaped, false);
+    if (special && c == '\\') {
       escaped = true;
-    } else if (word.open_quote == 0 ? c == '"' || c == '\'' : c == word.open_quote) {
+    } else if (special && (word.open_quote == 0 ? c == '"' || c == '\'' : c == word.open_quote)) {
       word.open_quote = word.open_quote == 0 ? c : '\0';
-    } else if (c == '#' && word.open_quote == 0 && quoting.hash_ends_word) {
+    } else if (special && c == '#' && word.open_quote == 0 && quoting.hash_ends_word) {
       break;
     } else {
       word.text += c;

@@ -15,10 +15,11 @@ class FeatureParser {
  public:
   explicit FeatureParser(std::string_view text) : text_(text), cursor_(text) {}
 
-  Result<FeatureExpression> parse() {
+  Result<FeatureExpression> parse(Dialect dialect) {
     FeatureExpression expression = terms(TermKind::feature);
     if (!cursor_.done()) fail(strf("{} is out of place", cursor_.peek()));
-    if (count_outside_brackets_ && features_ > 1) fail("with several features, *count must be inside [ ]");
+    if (count_outside_brackets_ && features_ > 1 && dialect.has(changes::undated))
+      fail("with several features, *count must be inside [ ]");
     if (!fault_.empty()) return Error{fault_};
     return expression;
   }
@@ -101,6 +102,8 @@ class FeatureParser {
 
 }  // namespace
 
-Result<FeatureExpression> parse_features(std::string_view text) { return FeatureParser(text).parse(); }
+Result<FeatureExpression> parse_features(std::string_view text, Dialect dialect) {
+  return FeatureParser(text).parse(dialect);
+}
 
 }  // namespace sbatchlint::slurm

@@ -89,14 +89,19 @@ class GpuCountChecker {
       max_nodes_ = nodes->max.value_or(nodes->min);
       if (tasks_) min_nodes_.count = std::min(min_nodes_.count, tasks_.count);
       if (tasks_) max_nodes_ = std::min(max_nodes_, tasks_.count);
-    } else if (tasks_ && tasks_per_node_ && request_.required_nodes.absent()) {
+    } else if (tasks_ && tasks_per_node_ && request_.required_nodes.absent() && dialect_.has(changes::undated)) {
       min_nodes_ = {divide_up(tasks_.count, tasks_per_node_.count), tasks_per_node_.origin};
     }
   }
 
   // A fixed number of nodes can stand in for --ntasks.
   void imply_tasks(const std::vector<TypeCounts>& types) {
-    if (tasks_ || !min_nodes_ || min_nodes_.count != max_nodes_) return;
+    if (tasks_ || min_nodes_.count != max_nodes_) return;
+    if (!min_nodes_) {
+      // Older releases assume one node.
+      if (!dialect_.has(changes::undated)) tasks_ = tasks_per_node_;
+      return;
+    }
     Amount per_node = tasks_per_node_;
     for (const Value<Count>* part :
          {&request_.sockets_per_node, &request_.cores_per_socket, &request_.threads_per_core}) {

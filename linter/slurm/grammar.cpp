@@ -100,6 +100,7 @@ constexpr GrammarRow grammar_rows[] = {
     {Grammar::hint, fault_of<is_hint>, "compute_bound, memory_bound, multithread or nomultithread", true},
     {Grammar::hosts, fault_of<is_host_list>, "node names such as node01,node02 or node[01-04]", true},
     {Grammar::job_name, job_name_fault, "a name of at most 1,024 bytes", true},
+    {Grammar::limits, fault_of<is_limit_list>, "ALL, NONE, or a list of limits such as STACK,NOFILE"},
     {Grammar::login_mode, fault_of<is_login_mode>, "the option alone"},
     {Grammar::mail_type, fault_of<is_mail_type>,
      "NONE, ALL, or a list of BEGIN, END, FAIL, REQUEUE, TIME_LIMIT and ARRAY_TASKS"},

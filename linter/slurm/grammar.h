@@ -28,6 +28,7 @@ enum class Grammar {
   hint,
   hosts,
   job_name,
+  limits,
   login_mode,
   mail_type,
   memory,

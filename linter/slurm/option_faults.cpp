@@ -123,28 +123,22 @@ bool looks_like_gpu_model(std::string_view name) {
   return letters == 1 || is_digit(Cursor(name).peek(letters + 1));
 }
 
-std::optional<HeaderProblem> gres_name_problem(const Directive& directive, const ResourceAsk& ask,
-                                               const Cluster* cluster) {
-  const bool listed = cluster && !cluster->gres_names.empty();
+// Names that are wrong on any cluster. Where a profile lists the names, placement checks them all.
+std::optional<HeaderProblem> gres_name_problem(const Directive& directive, const ResourceAsk& ask) {
   const bool misspelt = ask.name != "gpu" && is_keyword(ask.name, {"gpu", "gpus"});
-  const bool is_type = looks_like_gpu_model(ask.name);
-  if (ask.count == 0 || (listed ? contains(cluster->gres_names, ask.name) : !misspelt && !is_type)) return std::nullopt;
-
+  if (ask.count == 0 || (!misspelt && !looks_like_gpu_model(ask.name))) return std::nullopt;
+  std::string meant = directive.value;
+  meant.replace(meant.find(ask.name), misspelt ? ask.name.size() : 0, misspelt ? "gpu" : "gpu:");
   HeaderProblem problem{ProblemKind::bad_gres, directive.origin.value_span,
-                        strf("there is no generic resource named {}", ask.name)};
-  if (listed) problem.help = strf("{} has {}", cluster->name, list_in_words(cluster->gres_names, "and"));
-  if ((misspelt || is_type) && (!listed || contains(cluster->gres_names, "gpu"))) {
-    std::string meant = directive.value;
-    meant.replace(meant.find(ask.name), misspelt ? ask.name.size() : 0, misspelt ? "gpu" : "gpu:");
-    problem.help = strf("write {}={}", directive.origin.option, meant);
-    if (problem.span.size() == directive.value.size()) problem.fix = replacing(problem.span, meant);
-  }
+                        strf("there is no generic resource named {}", ask.name),
+                        strf("write {}={}", directive.origin.option, meant)};
+  if (problem.span.size() == directive.value.size()) problem.fix = replacing(problem.span, meant);
   return problem;
 }
 
 ResourceList named_resources(const Directive& directive, Grammar grammar, Dialect dialect) {
   if (grammar == Grammar::gres) return *parse_gres(directive.value, dialect);
-  if (grammar == Grammar::gpus) return *parse_gpus(directive.value, dialect);
+
   return grammar == Grammar::task_resources ? parse_task_resources(directive.value)->gres : ResourceList();
 }
 
@@ -208,8 +202,9 @@ std::optional<HeaderProblem> value_problem(const Directive& directive, const Clu
   const Grammar grammar = sbatch_option(origin.option)->grammar;
   const auto fault = value_fault(grammar, directive.value, dialect);
   if (!fault) {
+    if (cluster && !cluster->gres_names.empty()) return std::nullopt;
     for (const ResourceAsk& ask : named_resources(directive, grammar, dialect)) {
-      if (auto problem = gres_name_problem(directive, ask, cluster)) return problem;
+      if (auto problem = gres_name_problem(directive, ask)) return problem;
     }
     return std::nullopt;
   }

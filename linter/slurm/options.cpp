@@ -112,7 +112,7 @@ constexpr Option rows[] = {
     {"--prefer", 0, value, features, job, "Features to use if they are free.", {22, 5}},
     {"--priority", 0, value, priority, job, "A fixed priority; for operators only."},
     {"--profile", 0, value, profile, job, "The kinds of detailed usage data to collect."},
-    {"--propagate", 0, optional_value, text, job, "The resource limits that the job inherits."},
+    {"--propagate", 0, optional_value, limits, job, "The resource limits that the job inherits."},
     {"--qos", 'q', value, text, job, "The quality of service, which sets limits and priority."},
     {"--quiet", 'Q', nothing, text, job, "Prints only errors; does nothing in a script."},
     {"--reboot", 0, nothing, text, job, "Reboots the nodes before the job starts."},

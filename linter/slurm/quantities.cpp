@@ -56,7 +56,7 @@ Result<NodeRange> listed_node_counts(std::string_view text) {
     if (!count) return Error{};
     counts.push_back(*count);
   }
-  if (counts.empty()) return Error{};
+  if (counts.empty() || text.starts_with(',')) return Error{};
   if (!has(text, ":")) return NodeRange{std::ranges::min(counts), std::ranges::max(counts)};
   if (counts.size() != 3 || text != strf("{}-{}:{}", counts[0], counts[1], counts[2])) return Error{};
   const Count first = counts[0], last = counts[1], step = counts[2];
@@ -155,7 +155,7 @@ Result<ArrayRange> parse_array(std::string_view text) {
     if (!run) return run.error();
     runs.push_back(*run);
   }
-  if (runs.empty()) return text.empty() ? Result<ArrayRange>(ArrayRange{.task_count = 0}) : Error{};
+  if (runs.empty()) return ArrayRange{.task_count = 0};
 
   ArrayRange array{std::ranges::min(runs, {}, &IndexRun::first).first, std::ranges::max(runs, {}, &IndexRun::last).last,
                    distinct_indexes(runs)};

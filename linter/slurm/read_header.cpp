@@ -1,6 +1,7 @@
 #include "linter/slurm/read_header.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "linter/base/text.h"
@@ -66,17 +67,18 @@ std::optional<HeaderProblem> template_statement(const Source& source, const Layo
 
 // A template gets one problem, which is refused if any of those that it stands for is.
 void merge_placeholders(Problems& problems, std::optional<HeaderProblem> statement) {
-  const auto stays = [&](const HeaderProblem& problem) {
+  const auto is_merged = [&](const HeaderProblem& problem) {
     const bool from_statement = problem.kind == ProblemKind::late_directive || problem.kind == ProblemKind::shebang;
-    return problem.kind != ProblemKind::placeholder && !(statement && from_statement);
+    return problem.kind == ProblemKind::placeholder || (statement && from_statement);
   };
-  const auto merged = std::ranges::stable_partition(problems, stays);
+  Problems merged;
+  std::ranges::copy_if(problems, std::back_inserter(merged), is_merged);
   if (merged.empty()) return;
   const auto gravity = [](const HeaderProblem& problem) { return std::pair(problem.refused_by, problem.ceiling); };
   HeaderProblem one = std::ranges::max(merged, {}, gravity);
   if (one.kind != ProblemKind::placeholder) {
     statement->refused_by = one.refused_by;
-    one = std::move(*statement);
+    one = *statement;
   }
   if (one.refused_by == RefusedBy::all) one.ceiling = Severity::error;
   constexpr std::size_t most_shown = 4;
@@ -85,7 +87,7 @@ void merge_placeholders(Problems& problems, std::optional<HeaderProblem> stateme
       one.related.push_back({other.span, "nor has this"});
     }
   }
-  problems.erase(merged.begin(), merged.end());
+  std::erase_if(problems, is_merged);
   problems.push_back(std::move(one));
 }
 

@@ -108,7 +108,7 @@ Result<TaskResources> parse_task_resources(std::string_view text) {
       const auto ask = gres_item(cursor.rest(), text, Dialect{});
       if (!ask) return ask.error();
       add_resource(resources.gres, *ask);
-    } else if (!cursor.take_any({"license/", "license:"})) {
+    } else if (cursor.take_any({"mem", "energy", "node", "billing", "fs", "vmem", "pages", "bb", "gpu", "cpu"})) {
       return Error{strf("{} cannot be asked for by the task", item)};
     }
   }

@@ -96,7 +96,7 @@ class RequestBuilder {
       return std::optional(std::vector<std::string>(names.begin(), names.end()));
     });
     fill_each(gpu_fields, [&](std::string_view text) { return parse_gpus(text, dialect_); });
-    fill_each(feature_fields, parse_features);
+    fill_each(feature_fields, [&](std::string_view text) { return parse_features(text, dialect_); });
     fill_each(flag_fields, [](std::string_view) { return std::optional(true); });
     fill("--gres", request_.gres, [&](std::string_view text) { return parse_gres(text, dialect_); });
     fill("--nodes", request_.nodes, [&](std::string_view text) { return parse_nodes(text, dialect_); });

@@ -14,11 +14,12 @@ bool is_signal(std::string_view text, Dialect dialect);
 bool is_mail_type(std::string_view text);
 bool is_sampling(std::string_view text);
 bool is_profile(std::string_view text);
+bool is_limit_list(std::string_view text);
 bool is_memory_update(std::string_view text);
 
 bool is_distribution(std::string_view text);
 bool is_hint(std::string_view text);
-bool is_cpu_frequency(std::string_view text);
+bool is_cpu_frequency(std::string_view text, Dialect dialect);
 bool is_gpu_frequency(std::string_view text);
 bool is_gpu_binding(std::string_view text, Dialect dialect);
 bool is_resource_binding(std::string_view text);

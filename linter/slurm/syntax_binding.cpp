@@ -27,7 +27,7 @@ bool is_task_layout(std::string_view text) {
 bool is_governor(std::string_view text) { return Cursor(text).take_any({"co", "perf", "pow", "user", "onde", "sche"}); }
 
 bool is_cpu_speed(std::string_view text) {
-  return Cursor(text).take_any({"lo", "him1", "hi", "med"}) || number_between(text, 1, largest_int * 2);
+  return Cursor(text).take_any({"lo", "him1", "hi", "med"}) || Cursor(text).integer() > 0;
 }
 
 bool is_gpu_speed(std::string_view text) {
@@ -62,7 +62,7 @@ bool is_hint(std::string_view text) {
 }
 
 // A governor, a speed, or low-high with an optional :governor.
-bool is_cpu_frequency(std::string_view text) {
+bool is_cpu_frequency(std::string_view text, Dialect dialect) {
   const std::size_t colon = text.find(':');
   const std::string_view speeds = text.substr(0, colon);
   const std::size_t dash = speeds.find('-');
@@ -70,6 +70,8 @@ bool is_cpu_frequency(std::string_view text) {
     return colon == std::string_view::npos && (is_governor(text) || is_cpu_speed(text));
   const std::string_view low = speeds.substr(0, dash), high = speeds.substr(dash + 1);
   if (all_digits(low) && all_digits(high) && parse_integer(high) < parse_integer(low)) return false;
+  if (dialect.has(changes::undated) && (colon == std::string_view::npos || Cursor(text.substr(colon + 1)).take("user")))
+    return false;
   return is_cpu_speed(low) && is_cpu_speed(high) &&
          (colon == std::string_view::npos || is_governor(text.substr(colon + 1)));
 }

@@ -55,14 +55,12 @@ bool is_signal_name(std::string_view text, Dialect dialect) {
 
 bool is_dependency(std::string_view text, Dialect dialect) {
   if (text.empty() || text == "0") return true;
-  // Older releases stop reading at the first character that they do not expect, and let "," and "?" be mixed.
-  const bool strict = dialect.has(changes::undated);
-  if (strict && has(text, ",") && has(text, "?")) return false;
+  if (dialect.has(changes::undated) && has(text, ",") && has(text, "?")) return false;
   Cursor cursor(text);
   do {
     if (!take_condition(cursor)) return false;
   } while (cursor.take_any({",", "?"}));
-  return cursor.done() || !strict;
+  return cursor.done();
 }
 
 bool is_host_list(std::string_view text) {
@@ -104,6 +102,14 @@ bool is_profile(std::string_view text) {
   constexpr std::string_view kinds[] = {"none", "all", "energy", "task", "lustre", "network"};
   const std::string lower = to_lower(text);
   return std::ranges::any_of(kinds, [&](std::string_view kind) { return has(lower, kind); });
+}
+
+bool is_limit_list(std::string_view text) {
+  return is_keyword(text, {"all", "none"}) || std::ranges::all_of(split_words(text, ", "), [](std::string_view item) {
+           if (item.starts_with("RLIMIT_")) item.remove_prefix(7);
+           return is_keyword(item,
+                             {"AS", "CORE", "CPU", "DATA", "FSIZE", "MEMLOCK", "NOFILE", "NPROC", "RSS", "STACK"});
+         });
 }
 
 bool is_memory_update(std::string_view text) {
