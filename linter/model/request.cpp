@@ -84,6 +84,11 @@ std::optional<bool> asks_for_gpus(const Request& request) {
   return unknown ? std::nullopt : std::optional(false);
 }
 
+const Value<MiB>& memory_option(const Request& request) {
+  if (request.memory_per_node.given()) return request.memory_per_node;
+  return request.memory_per_gpu.given() ? request.memory_per_gpu : request.memory_per_cpu;
+}
+
 Shape shape_of(const Request& request) {
   const auto asks = gpu_asks(request);
   Shape shape{.nodes = fixed_node_count(request, asks)};

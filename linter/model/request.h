@@ -115,6 +115,9 @@ std::vector<GpuAsk> gpu_asks(const Request& request);
 // True or false when known; nothing when a GPU option has an unknown value.
 std::optional<bool> asks_for_gpus(const Request& request);
 
+// The memory option that the request gives; absent when it gives none.
+const Value<MiB>& memory_option(const Request& request);
+
 // What follows from a request on any cluster. Each is absent unless the request fixes it.
 struct Shape {
   std::optional<Count> nodes;

@@ -1,0 +1,46 @@
+#include "linter/model/options.h"
+
+#include <algorithm>
+
+#include "linter/base/text.h"
+
+namespace sbatchlint {
+
+bool is_listed(std::string_view word, std::string_view list) {
+  if (word.empty()) return false;
+  for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
+}
+
+std::optional<OptionUse> find_option(std::span<const Word> words, std::string_view names) {
+  std::optional<OptionUse> last;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const Word& word = words[i];
+    const std::string_view text = word.text;
+    if (!text.starts_with('-')) continue;
+    const std::string_view name = text.substr(0, text.find('='));
+    if (is_listed(text, names)) {
+      const Word* next = i + 1 < words.size() ? &words[i + 1] : nullptr;
+      const Span span{word.span.begin, std::max(word.span.end, next ? next->span.end : 0)};
+      last = {text, next ? std::string_view(next->text) : "", span, next};
+    } else if (is_listed(name, names)) {
+      last = {name, text.substr(name.size() + 1), word.span, &word};
+    } else if (text.size() > 2 && !is_letter(text[2]) && is_listed(text.substr(0, 2), names)) {
+      last = {text.substr(0, 2), text.substr(2), word.span, &word};
+    }
+  }
+  return last;
+}
+
+bool may_hide_options(std::span<const Word> words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const bool is_value = i > 0 && words[i - 1].text.starts_with('-') && !has(words[i - 1].text, "=");
+    if (words[i].text == std::string_view(&unknown_text, 1) && !is_value) return true;
+  }
+  return false;
+}
+
+}  // namespace sbatchlint

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "linter/model/command.h"
+
+// Options on an ordinary program's command line.
+namespace sbatchlint {
+
+struct OptionUse {
+  std::string_view name;
+  std::string_view value;  // may hold unknown_text; empty when the option is the last word
+  Span span;               // the option with its value
+  const Word* value_word = nullptr;
+};
+
+// Whether `word` is one of the blank-separated `list`.
+bool is_listed(std::string_view word, std::string_view list);
+
+// The last use of any of the blank-separated `names`, written as "--name value", "--name=value" or "-n4".
+std::optional<OptionUse> find_option(std::span<const Word> words, std::string_view names);
+
+// Whether an unknown word may stand for options that cannot be seen.
+bool may_hide_options(std::span<const Word> words);
+
+}  // namespace sbatchlint
