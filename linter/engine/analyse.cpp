@@ -21,6 +21,21 @@ Value<MiB> gpu_memory_need(const std::vector<Annotation>& annotations, const Con
   return size > 0 ? Value<MiB>(*size, origin) : Value<MiB>::unknown_at(origin);
 }
 
+Finding merged_into(Finding one, const std::vector<Finding>& all) {
+  const auto gravity = [](const Finding& finding) {
+    return std::pair(finding.outcome == Outcome::rejected, finding.severity);
+  };
+  const Finding& gravest = *std::ranges::max_element(all, {}, gravity);
+  if (gravest.outcome != Outcome::rejected) return one;
+  one.outcome = Outcome::rejected;
+  one.severity = std::max(one.severity, gravest.severity);
+  one.message += strf(", and refuses it: {}", gravest.message);
+  one.consequence = gravest.consequence;
+  if (gravest.span != one.span) one.related.insert(one.related.begin(), {gravest.span, "this is refused"});
+  std::erase_if(one.related, [](const Label& label) { return label.span.empty(); });
+  return one;
+}
+
 }  // namespace
 
 Job analyse(Source source, const Context& context) {
@@ -48,6 +63,8 @@ std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules)
   found.erase(
       std::unique(found.begin(), found.end(), [&](const Finding& a, const Finding& b) { return key(a) == key(b); }),
       found.end());
+  const auto only = std::ranges::find(found, true, &Finding::stands_for_all);
+  if (only != found.end()) return {merged_into(*only, found)};
   return found;
 }
 

@@ -49,6 +49,8 @@ struct Finding {
   std::string consequence;     // what the user would have seen; a stock sentence for the outcome when empty
   std::string help;            // what to write instead
   std::optional<Fix> fix;
+  // It replaces every other finding of the script, and takes on the gravest refusal among them as its reason.
+  bool stands_for_all = false;
 
   template <typename... Args>
   Finding& labelled(FormatString<Args...> pattern, const Args&... args) {

@@ -16,6 +16,7 @@ struct Directive {
   std::string value;
   std::size_t component = 0;
   bool trusted = true;  // false for a malformed value, a placeholder, or text that is read otherwise than it was meant
+  bool translated = false;  // from a #PBS or #BSUB line; its value is sbatch's wording, not the script's
 };
 
 // Something that the client refuses, skips or misreads. One rule reports each kind.
@@ -42,6 +43,7 @@ struct HeaderProblem {
     bad_gres,
     conflict,
     gpu_counts,
+    foreign,
   };
   // Which of the releases that the cluster may run refuse the script for it.
   enum class RefusedBy { none, older_releases, newer_releases, all };
@@ -58,7 +60,8 @@ struct HeaderProblem {
 
 // What the scheduler's client makes of a script.
 struct Header {
-  Scheduler scheduler = Scheduler::none;  // whom the script is written for
+  Scheduler scheduler = Scheduler::none;  // whom the script is written for, or who translates it
+  std::string_view translated_from;       // "LSF" or "PBS", when sbatch is given a script written wholly for one
   std::string interpreter;                // from the first line, looking through env: "bash", "python3"; may be empty
   std::vector<Directive> directives;      // in order, repeats included
   std::vector<Request> components = std::vector<Request>(1);  // one for each heterogeneous component

@@ -4,6 +4,7 @@
 
 #include "linter/base/text.h"
 #include "linter/slurm/conflicts.h"
+#include "linter/slurm/foreign_effect.h"
 #include "linter/slurm/misreadings.h"
 #include "linter/slurm/option_faults.h"
 #include "linter/slurm/settings.h"
@@ -36,7 +37,7 @@ class DirectiveReader {
     header_.components.clear();
   }
 
-  Header read(const std::vector<DirectiveLine>& lines, std::string_view command_line) {
+  Header read(const std::vector<DirectiveLine>& lines, const ForeignLines& foreign, std::string_view command_line) {
     std::vector<Arguments> written(1);
     for (const DirectiveLine& line : lines) {
       if (line.starts_component && written.size() < most_components) written.emplace_back();
@@ -51,7 +52,12 @@ class DirectiveReader {
     written.resize(std::max(written.size(), given.size()));
     for (std::size_t i = 0; i < written.size(); ++i) {
       read_script_options(written[i]);
-      read_command_line(given[std::min(i, given.size() - 1)]);
+      const Arguments& arguments = given[std::min(i, given.size() - 1)];
+      if (foreign.lines.empty() || ignores_foreign_lines(given.front())) {
+        read_command_line(arguments);
+      } else {
+        read_foreign_lines_and_command_line(foreign, arguments);
+      }
       finish_component(written.size() > 1);
     }
     for (Request& request : header_.components) request.complete = complete_;
@@ -103,6 +109,27 @@ class DirectiveReader {
     }
   }
 
+  bool ignores_foreign_lines(const Arguments& command_line) const {
+    const Option* ignore = sbatch_option("--ignore-pbs");
+    const auto is_ignore = [&](const ParsedOption& parsed) { return parsed.option == ignore; };
+    return settings_.find(ignore->name) || std::ranges::any_of(parse_options(command_line, vocabulary_), is_ignore);
+  }
+
+  void read_foreign_lines_and_command_line(const ForeignLines& foreign, const Arguments& command_line) {
+    const Settings written = settings_;
+    Translation translation = translate(source_, foreign, dialect_);
+    for (const TranslatedOption& option : translation.options) {
+      Directive directive = translated_directive(option, settings_, header_.components.size());
+      if (const auto fault = add_directive(std::move(directive))) {
+        translation.refuse(option.span, strf("sbatch translates {} {}, but {}", foreign.marker,
+                                             source_.text(option.span), fault->message));
+      }
+    }
+    complete_ &= translation.refusals.empty() && !foreign.cut_short;
+    read_command_line(command_line);
+    header_.problems.push_back(foreign_effect(source_, foreign, translation, written, settings_));
+  }
+
   // Options that end after `doubt_from` are not to be trusted. Returns what sbatch refuses at once.
   Problems read_options(std::span<const ParsedOption> options, Origin::Kind origin, std::size_t doubt_from) {
     Problems faults;
@@ -133,10 +160,16 @@ class DirectiveReader {
   }
 
   std::optional<HeaderProblem> add_directive(const ParsedOption& parsed, Origin::Kind origin, bool trusted) {
-    Directive directive{
-        {origin, parsed.option->main_name(), parsed.span, parsed.value_span}, parsed.value, header_.components.size()};
-    auto fault = checked_last(parsed.option->grammar) ? std::nullopt : value_problem(directive, cluster_, dialect_);
-    directive.trusted = trusted && !fault;
+    return add_directive({{origin, parsed.option->main_name(), parsed.span, parsed.value_span},
+                          parsed.value,
+                          header_.components.size(),
+                          trusted});
+  }
+
+  std::optional<HeaderProblem> add_directive(Directive directive) {
+    const Grammar grammar = sbatch_option(directive.origin.option)->grammar;
+    auto fault = checked_last(grammar) ? std::nullopt : value_problem(directive, cluster_, dialect_);
+    directive.trusted &= !fault;
     settings_.set(directive);
     header_.directives.push_back(std::move(directive));
     return fault;
@@ -213,9 +246,9 @@ class DirectiveReader {
 
 }  // namespace
 
-Header read_directives(const Source& source, const std::vector<DirectiveLine>& lines, std::string_view command_line,
-                       const Cluster* cluster, Dialect dialect) {
-  return DirectiveReader(source, cluster, dialect).read(lines, command_line);
+Header read_directives(const Source& source, const std::vector<DirectiveLine>& lines, const ForeignLines& foreign,
+                       std::string_view command_line, const Cluster* cluster, Dialect dialect) {
+  return DirectiveReader(source, cluster, dialect).read(lines, foreign, command_line);
 }
 
 }  // namespace sbatchlint::slurm

@@ -4,12 +4,14 @@
 
 #include "linter/model/cluster.h"
 #include "linter/slurm/dialect.h"
+#include "linter/slurm/foreign_lines.h"
 #include "linter/slurm/layout.h"
 
 namespace sbatchlint::slurm {
 
-// The directives, components and problems that one dialect of sbatch finds in `lines` and on the command line.
-Header read_directives(const Source& source, const std::vector<DirectiveLine>& lines, std::string_view command_line,
-                       const Cluster* cluster, Dialect dialect);
+// The directives, components and problems that one dialect of sbatch finds in `lines`, then in `foreign`, then on
+// the command line.
+Header read_directives(const Source& source, const std::vector<DirectiveLine>& lines, const ForeignLines& foreign,
+                       std::string_view command_line, const Cluster* cluster, Dialect dialect);
 
 }  // namespace sbatchlint::slurm

@@ -44,10 +44,10 @@ Header reconcile(const Source& source, Header older, Header newer) {
   return header;
 }
 
-Header read_in_every_dialect(const Source& source, const Layout& layout, const Cluster* cluster,
-                             std::string_view arguments) {
+Header read_in_every_dialect(const Source& source, const Layout& layout, const ForeignLines& foreign,
+                             const Cluster* cluster, std::string_view arguments) {
   const auto read = [&](Dialect dialect) {
-    return read_directives(source, layout.directives, arguments, cluster, dialect);
+    return read_directives(source, layout.directives, foreign, arguments, cluster, dialect);
   };
   const std::optional<Release> release = cluster ? cluster->slurm_release : std::nullopt;
   if (release && (*release <= oldest_release || *release >= newest_release)) return read({*release});
@@ -108,21 +108,28 @@ Header read_header(const Source& source, const Cluster* cluster, std::string_vie
   }
   const std::string interpreter = interpreter_of(source);
   const Layout layout = read_layout(source, interpreter, problems);
-  if (layout.first_slurm_marker.empty() && !layout.first_lsf_marker.empty()) {
+  const bool meets_sbatch = cluster ? cluster->scheduler == Scheduler::slurm : !layout.first_slurm_marker.empty();
+  const ForeignLines foreign = meets_sbatch ? find_foreign_lines(source, layout) : ForeignLines();
+  if (layout.first_slurm_marker.empty() && !layout.first_lsf_marker.empty() && foreign.lines.empty()) {
     Header header = unread_header(Scheduler::lsf);
     header.interpreter = interpreter;
     header.first_directive = layout.first_lsf_marker;
     return header;
   }
 
-  Header header = read_in_every_dialect(source, layout, cluster, arguments);
+  Header header = read_in_every_dialect(source, layout, foreign, cluster, arguments);
   header.scheduler = layout.first_slurm_marker.empty() ? Scheduler::none : Scheduler::slurm;
   header.interpreter = interpreter;
   header.first_directive = layout.first_slurm_marker;
+  if (layout.first_slurm_marker.empty() && !foreign.lines.empty()) {
+    header.scheduler = Scheduler::slurm;
+    header.first_directive = foreign.first_marker();
+    if (foreign.in_header) header.translated_from = foreign.marker == bsub_marker ? "LSF" : "PBS";
+  }
   header.problems.insert(header.problems.begin(), problems.begin(), problems.end());
   merge_placeholders(header.problems, template_statement(source, layout));
   for (Request& request : header.components) {
-    request.complete &= !layout.skips_directives && !layout.has_foreign_directives;
+    request.complete &= !layout.skips_directives && (meets_sbatch || !layout.has_foreign_directives);
   }
   return header;
 }

@@ -17,21 +17,21 @@ void check(const Job& job, Findings& out) {
   std::map<std::pair<std::size_t, std::string_view>, const Directive*> in_force;
   for (const Directive& directive : job.header.directives | std::views::reverse) {
     const Origin& origin = directive.origin;
-    if (origin.kind != Origin::Kind::directive || may_add_up(origin.option)) continue;
+    if (origin.kind != Origin::Kind::directive || directive.translated || may_add_up(origin.option)) continue;
     const Directive& last = *in_force.try_emplace({directive.component, origin.option}, &directive).first->second;
     if (last.value == directive.value || !last.trusted || !directive.trusted) continue;
-    Finding& finding =
-        out.add(origin.span, "{}={} is overridden on line {}", origin.option, directive.value,
-                job.source.line_of(last.origin.span.begin))
-            .also(last.origin.span, "this one counts")
-            .leads_to("the job gets {}={}", origin.option, last.value)
-            .advise("remove one of the two");
+    Finding& finding = out.add(origin.span, "{}={} is overridden on line {}", origin.option, directive.value,
+                               job.source.line_of(last.origin.span.begin))
+                           .also(last.origin.span, "this one counts")
+                           .leads_to("the job gets {}={}", origin.option, last.value)
+                           .advise("remove one of the two");
     if (takes_list(origin.option)) finding.advise("remove one of the two, or join their values with a comma");
   }
 }
 
 }  // namespace
 
-extern const Rule rule{.name = "overridden-option", .severity = Severity::warning, .outcome = Outcome::ignored, .check = check};
+extern const Rule rule{
+    .name = "overridden-option", .severity = Severity::warning, .outcome = Outcome::ignored, .check = check};
 
 }  // namespace sbatchlint::rules::overridden_option

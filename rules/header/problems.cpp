@@ -2,24 +2,29 @@
 
 namespace sbatchlint::rules {
 
-void report_problems(const Job& job, HeaderProblem::Kind kind, Findings& out, Outcome when_accepted) {
+Finding& report_problem(const HeaderProblem& problem, Findings& out, Outcome when_accepted) {
   using enum HeaderProblem::RefusedBy;
+  const HeaderProblem::Kind kind = problem.kind;
+  Finding& finding = out.add(problem.span, "{}", problem.message).advise("{}", problem.help).at_most(problem.ceiling);
+  finding.with(problem.refused_by == none ? when_accepted : Outcome::rejected);
+  finding.related = problem.related;
+  finding.fix = problem.fix;
+  // A directive that comes too late is the one certain fault that sbatch lets through.
+  if (problem.refused_by != all && kind != HeaderProblem::Kind::late_directive) finding.at_most(Severity::warning);
+  if (problem.refused_by == older_releases) {
+    finding.leads_to("older releases of Slurm, such as 22.05, refuse the job; 26.05 accepts it");
+  } else if (problem.refused_by == newer_releases) {
+    finding.leads_to("newer releases of Slurm, such as 26.05, refuse the job; 22.05 accepts it");
+  } else if (problem.refused_by == none && kind != HeaderProblem::Kind::late_directive &&
+             kind != HeaderProblem::Kind::marker) {
+    finding.leads_to("sbatch accepts the text as it stands, with no warning");
+  }
+  return finding;
+}
+
+void report_problems(const Job& job, HeaderProblem::Kind kind, Findings& out, Outcome when_accepted) {
   for (const HeaderProblem& problem : job.header.problems) {
-    if (problem.kind != kind) continue;
-    Finding& finding = out.add(problem.span, "{}", problem.message).advise("{}", problem.help).at_most(problem.ceiling);
-    finding.with(problem.refused_by == none ? when_accepted : Outcome::rejected);
-    finding.related = problem.related;
-    finding.fix = problem.fix;
-    // A directive that comes too late is the one certain fault that sbatch lets through.
-    if (problem.refused_by != all && kind != HeaderProblem::Kind::late_directive) finding.at_most(Severity::warning);
-    if (problem.refused_by == older_releases) {
-      finding.leads_to("older releases of Slurm, such as 22.05, refuse the job; 26.05 accepts it");
-    } else if (problem.refused_by == newer_releases) {
-      finding.leads_to("newer releases of Slurm, such as 26.05, refuse the job; 22.05 accepts it");
-    } else if (problem.refused_by == none && kind != HeaderProblem::Kind::late_directive &&
-               kind != HeaderProblem::Kind::marker) {
-      finding.leads_to("sbatch accepts the text as it stands, with no warning");
-    }
+    if (problem.kind == kind) report_problem(problem, out, when_accepted);
   }
 }
 

@@ -20,9 +20,6 @@ bool is_refused(const std::string& script, const Cluster* cluster) {
       [](const HeaderProblem& problem) { return problem.refused_by == HeaderProblem::RefusedBy::all; });
 }
 
-// sbatch translates #PBS and #BSUB lines, which the reader does not do.
-bool has_foreign_directives(const std::string& script) { return has(script, "\n#PBS") || has(script, "\n#BSUB"); }
-
 // Only the cluster knows its resources and its files.
 bool needs_cluster_facts(const nlohmann::json& recorded) {
   const std::string message = recorded["message"];
@@ -42,8 +39,7 @@ TEST_CASE("slurm: what both releases' clients refuse is refused, and nothing tha
     };
     INFO(recorded["id"] << "\n" << script);
     if (both("accept")) CHECK_FALSE(is_refused(script, nullptr));
-    if (both("reject") && recorded["stage"] == "client" && !has_foreign_directives(script) &&
-        !needs_cluster_facts(recorded)) {
+    if (both("reject") && recorded["stage"] == "client" && !needs_cluster_facts(recorded)) {
       CHECK(is_refused(script, &newest));
       ++refusals;
     }

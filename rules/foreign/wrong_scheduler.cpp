@@ -1,0 +1,36 @@
+#include <algorithm>
+
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::wrong_scheduler {
+namespace {
+
+void check(const Job& job, Findings& out) {
+  const Header& header = job.header;
+  if (header.translated_from.empty() || !job.cluster) return;
+  Finding& finding =
+      out.add(header.first_directive, "this script is written for {}, but {} runs Slurm", header.translated_from,
+              job.cluster->name.empty() ? "this cluster" : job.cluster->name)
+          .at_most(Severity::warning)
+          .leads_to("sbatch translates some of its options, and drops the others with no warning")
+          .advise("rewrite its {} lines as #SBATCH lines; sbatchlint show prints what sbatch makes of them",
+                  job.source.text(header.first_directive));
+  finding.stands_for_all = true;
+  const auto effect = std::ranges::find(header.problems, HeaderProblem::Kind::foreign, &HeaderProblem::kind);
+  if (effect == header.problems.end())
+    finding.leads_to("with --ignore-pbs, the job gets nothing that these lines ask for");
+  if (effect == header.problems.end() || effect->refused_by != HeaderProblem::RefusedBy::none) return;
+  if (effect->span == finding.span) {
+    finding.label = effect->message;
+  } else {
+    finding.also(effect->span, "{}", effect->message);
+    finding.related.insert(finding.related.end(), effect->related.begin(), effect->related.end());
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "wrong-scheduler", .severity = Severity::error, .outcome = Outcome::ignored, .check = check};
+
+}  // namespace sbatchlint::rules::wrong_scheduler
