@@ -7,7 +7,7 @@ sbatchlint_library(slurm USES model)
 sbatchlint_library(cuda USES model)
 sbatchlint_library(cluster USES slurm)
 sbatchlint_library(advise USES cluster)
-sbatchlint_library(engine USES shell slurm cuda cluster)
+sbatchlint_library(engine USES shell slurm cuda advise)
 sbatchlint_library(report USES model HIDES nlohmann_json::nlohmann_json)
 
 # These two compile a library's implementation, under macros that the rest of the folder must not see.

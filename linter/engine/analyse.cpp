@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "linter/advise/usage/evidence.h"
 #include "linter/cluster/place.h"
 #include "linter/cuda/find_builds.h"
 #include "linter/engine/annotations.h"
@@ -48,6 +49,8 @@ Job analyse(Source source, const Context& context) {
   job.body = job.header.scheduler == Scheduler::lsf ? Body{} : shell::read_body(job.source, job.header);
   job.body.complete &= job.header.scheduler != Scheduler::lsf;
   job.cuda = cuda::find_builds(job);
+  job.usage = context.usage;
+  if (job.usage && job.gpu_memory_need.absent()) job.gpu_memory_need = advise::measured_gpu_need(job);
   return job;
 }
 

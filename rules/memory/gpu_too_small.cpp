@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "linter/advise/card_fit.h"
+#include "linter/advise/usage/evidence.h"
 #include "rules/memory/cards.h"
 
 namespace sbatchlint::rules::gpu_too_small {
@@ -45,7 +46,7 @@ void check(const Job& job, Findings& out) {
       .leads_to("the job {} start, then fail with \"CUDA out of memory\"", always ? "will" : "may");
   const bool reported = std::any_of(too_small.begin(), too_small.end(),
                                     [](const GpuType* card) { return card->reported.covers("memory"); });
-  if (!always || reported) finding.at_most(Severity::warning);
+  if (!always || reported || advise::is_measured(job.gpu_memory_need)) finding.at_most(Severity::warning);
   advise_larger(job, *need, *gpus, finding);
 }
 

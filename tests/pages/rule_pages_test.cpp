@@ -35,9 +35,12 @@ std::vector<std::string> code_blocks(std::string_view text, std::string_view lan
   return blocks;
 }
 
-Setup page_setup(std::string_view page) {
+// A section with no usage record of its own takes the page's first.
+Setup page_setup(std::string_view page, std::string_view section) {
+  auto records = code_blocks(page_section(page, section), "usage");
+  if (records.empty()) records = code_blocks(page, "usage");
   const auto profiles = code_blocks(page, "toml");
-  return {.cluster = profiles.empty() ? "" : profiles.front()};
+  return {.cluster = profiles.empty() ? "" : profiles.front(), .usage = records.empty() ? "" : records.front()};
 }
 
 }  // namespace
@@ -56,7 +59,7 @@ TEST_CASE("pages: each has its rule's name, a summary, examples and a source") {
 TEST_CASE("pages: each faulty example gets its rule, with help") {
   for (const RuleEntry& entry : all_rules()) {
     for (const std::string& script : code_blocks(page_section(entry.page, "Faulty"), "bash")) {
-      const auto findings = lint(script, page_setup(entry.page));
+      const auto findings = lint(script, page_setup(entry.page, "Faulty"));
       INFO(entry.rule->name << "\n" << script << describe(findings));
       CHECK(std::any_of(findings.begin(), findings.end(), [&](const Finding& finding) {
         return finding.rule == entry.rule->name && !finding.help.empty();
@@ -68,7 +71,7 @@ TEST_CASE("pages: each faulty example gets its rule, with help") {
 TEST_CASE("pages: each corrected example is clean") {
   for (const RuleEntry& entry : all_rules()) {
     for (const std::string& script : code_blocks(page_section(entry.page, "Corrected"), "bash")) {
-      auto findings = lint(script, page_setup(entry.page));
+      auto findings = lint(script, page_setup(entry.page, "Corrected"));
       std::erase_if(findings, [&](const Finding& finding) {
         return finding.severity == Severity::note && finding.rule != entry.rule->name;
       });

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "linter/advise/usage/read_usage.h"
 #include "linter/engine/analyse.h"
 #include "linter/engine/annotations.h"
 #include "linter/engine/edits.h"
@@ -21,6 +22,13 @@ const Library& library() {
 std::string whole_script(std::string_view script) {
   if (script.starts_with('\n')) script.remove_prefix(1);
   return (script.starts_with("#!") ? "" : "#!/bin/bash\n") + std::string(script);
+}
+
+std::shared_ptr<const Usage> usage_from(const std::string& text) {
+  if (text.empty()) return nullptr;
+  Usage usage;
+  if (const auto error = advise::read_usage(text, usage)) FAIL(error->in_file("usage"));
+  return std::make_shared<const Usage>(std::move(usage));
 }
 
 struct Expectation {
@@ -74,7 +82,8 @@ Job analyse(std::string script, const Setup& setup) {
   return sbatchlint::analyse(std::move(source), {.catalogue = &catalogue(),
                                                  .cluster = cluster,
                                                  .submit_arguments = setup.arguments,
-                                                 .gpu_memory = setup.gpu_memory});
+                                                 .gpu_memory = setup.gpu_memory,
+                                                 .usage = usage_from(setup.usage)});
 }
 
 std::vector<Finding> lint(std::string script, const Setup& setup) {

@@ -6,6 +6,7 @@
 #include "linter/app/cli/console.h"
 #include "linter/app/cli/files.h"
 #include "linter/app/cli/in_order.h"
+#include "linter/app/cli/usage_records.h"
 #include "linter/engine/analyse.h"
 #include "linter/engine/annotations.h"
 #include "linter/engine/recognise.h"
@@ -54,6 +55,9 @@ Result<Plan> make_plan(const CheckArguments& arguments, std::span<const report::
     if (!cluster) return cluster.error();
     plan.context.cluster = *cluster;
   }
+  const auto usage = load_usage(arguments);
+  if (!usage) return usage.error();
+  plan.context.usage = *usage;
   return plan;
 }
 

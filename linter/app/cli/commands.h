@@ -19,6 +19,8 @@ struct CheckArguments {
   std::string colour = "auto";
   std::string submit_arguments;
   std::string gpu_memory;
+  std::vector<std::string> usage_files;
+  std::vector<std::string> job_ids;
   bool only_job_scripts = false;
   unsigned jobs = 0;  // 0 chooses
 };

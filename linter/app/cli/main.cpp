@@ -30,6 +30,14 @@ void add_lint_options(CLI::App& command, CheckArguments& arguments) {
       ->check(CLI::IsMember({"error", "warning", "note", "never"}).description(""));
   command.add_option("--gpu-memory", arguments.gpu_memory, "The GPU memory that the job needs, such as 60G")
       ->type_name("SIZE");
+  command.add_option("--usage", arguments.usage_files, "Saved output of sacct, seff, nvidia-smi or LSF; repeatable")
+      ->type_name("FILE")
+      ->take_all()
+      ->allow_extra_args(false);
+  command.add_option("--job", arguments.job_ids, "An earlier run to look up with sacct; repeatable")
+      ->type_name("ID")
+      ->take_all()
+      ->allow_extra_args(false);
   command.add_flag("--only-job-scripts", arguments.only_job_scripts, "Skip named files that are not job scripts");
   command.add_option("--jobs", arguments.jobs, "How many scripts to check at once")
       ->type_name("N")

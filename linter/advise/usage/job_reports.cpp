@@ -1,0 +1,181 @@
+#include "linter/advise/usage/job_reports.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "linter/advise/usage/figures.h"
+#include "linter/base/text.h"
+
+namespace sbatchlint::advise {
+namespace {
+
+// bhist breaks a long line anywhere, even inside a word, and indents the rest this far.
+constexpr std::size_t bhist_indent = 21;
+
+struct Report {
+  Run run;
+  std::optional<MiB> peak;
+  std::optional<Count> cpus_per_node;
+  bool unit_missing = false;
+  bool has_figures = false;
+  std::vector<std::string_view> labels_seen;
+};
+
+std::string_view word_at(std::string_view text, std::size_t index) {
+  const auto words = split_words(text, " ;%<>:,");
+  return index < words.size() ? words[index] : "";
+}
+
+std::string_view text_after(std::string_view text, std::string_view mark) {
+  const auto at = text.find(mark);
+  return at == std::string_view::npos ? "" : text.substr(at + mark.size());
+}
+
+std::optional<MiB> leading_size(std::string_view text) {
+  return positive_size(text.substr(0, text.find_first_of("(;")));
+}
+
+std::optional<Seconds> lsf_seconds(std::string_view text) {
+  return word_at(text, 1).starts_with("sec") ? whole_seconds(word_at(text, 0)) : std::nullopt;
+}
+
+void set_id(std::string_view text, Report& report) { report.run.id = word_at(text, 0); }
+
+void set_peak(std::string_view text, Report& report) {
+  report.peak = leading_size(text);
+  report.unit_missing = !report.peak && whole_seconds(word_at(text, 0));
+}
+
+template <Run::End end>
+void set_end(std::string_view /*text*/, Report& report) {
+  report.run.end = std::max(report.run.end, end);
+}
+
+// "38.35% of 08:17:20 core-walltime"
+void set_cpu_share(std::string_view text, Report& report) {
+  const auto percent = parse_decimal(word_at(text, 0));
+  const auto words = split_words(text_after(text, " of "));
+  const auto whole = words.empty() ? std::nullopt : clock_seconds(words.front());
+  if (report.run.cpu_time || !whole || !(percent > 0 && percent < 1e4)) return;
+  report.run.cpu_time = static_cast<Seconds>(*percent / 100 * static_cast<double>(*whole));
+}
+
+struct Field {
+  // A `start` or an `ending` after a `figure` belongs to the next report, and so does a second `start`.
+  enum class Role { start, ending, figure, detail };
+
+  std::string_view label;
+  Role role;
+  void (*read)(std::string_view rest, Report&);
+};
+
+using Role = Field::Role;
+using Text = std::string_view;
+
+constexpr auto fields = std::to_array<Field>({
+    // seff
+    {"job id:", Role::start, set_id},
+    {"array job id:", Role::detail, set_id},
+    {"state:", Role::start, [](Text text, Report& r) { r.run.end = slurm_ending(text); }},
+    {"nodes:", Role::detail, [](Text text, Report& r) { r.run.nodes = positive_count(text); }},
+    {"cores:", Role::detail, [](Text text, Report& r) { r.run.cpus = positive_count(text); }},
+    {"cores per node:", Role::detail, [](Text text, Report& r) { r.cpus_per_node = positive_count(text); }},
+    {"cpu utilized:", Role::figure, [](Text text, Report& r) { r.run.cpu_time = clock_seconds(text); }},
+    {"cpu efficiency:", Role::figure, set_cpu_share},
+    {"job wall-clock time:", Role::figure, [](Text text, Report& r) { r.run.elapsed = clock_seconds(text); }},
+    {"memory utilized:", Role::figure, set_peak},
+    {"memory efficiency:", Role::detail,
+     [](Text text, Report& r) { r.run.memory = leading_size(text_after(text, " of ")); }},
+    // LSF's job report
+    {"subject: job ", Role::start, set_id},
+    {"successfully completed.", Role::ending, set_end<Run::End::completed>},
+    {"exited with ", Role::ending, set_end<Run::End::stopped>},
+    {"term_memlimit:", Role::ending, set_end<Run::End::out_of_memory>},
+    {"term_runlimit:", Role::ending, set_end<Run::End::out_of_time>},
+    {"cpu time:", Role::figure, [](Text text, Report& r) { r.run.cpu_time = lsf_seconds(text); }},
+    {"max memory:", Role::figure, set_peak},
+    {"total requested memory:", Role::detail, [](Text text, Report& r) { r.run.memory = leading_size(text); }},
+    {"run time:", Role::figure, [](Text text, Report& r) { r.run.elapsed = lsf_seconds(text); }},
+    // bhist -l, whose events begin with a date that is taken off
+    {"job <", Role::start, set_id},
+    {"done successfully", Role::ending, set_end<Run::End::completed>},
+    {"exited by ", Role::ending, set_end<Run::End::stopped>},
+    {"completed <exit>; term_memlimit", Role::ending, set_end<Run::End::out_of_memory>},
+    {"completed <exit>; term_runlimit", Role::ending, set_end<Run::End::out_of_time>},
+    {"max mem:", Role::figure, set_peak},
+    {"pend psusp run ususp ssusp unkwn total", Role::figure,
+     [](Text text, Report& r) { r.run.elapsed = positive_count(word_at(text, 2)); }},
+});
+
+// In lower case, with single spaces, and none before a colon.
+std::string plain_form(std::string_view line) {
+  std::string plain;
+  for (const std::string_view word : split_words(line)) {
+    if (!plain.empty() && word.front() != ':') plain += ' ';
+    plain += to_lower(word);
+  }
+  const bool dated = is_one_of(word_at(plain, 0), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"});
+  return dated ? std::string(text_after(plain, ": ")) : plain;
+}
+
+struct Statement {
+  std::string text;
+  int line = 0;
+};
+
+std::vector<Statement> statements_in(const std::vector<std::string_view>& lines) {
+  std::vector<Statement> statements;
+  bool under_headings = false;  // of bhist's summary, whose figures are on the next line
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const auto indent = lines[i].find_first_not_of(' ');
+    if (trim(lines[i]).empty()) continue;
+    if (!statements.empty() && indent >= bhist_indent) {
+      statements.back().text += lines[i].substr(bhist_indent);
+    } else if (under_headings) {
+      statements.back().text += " " + std::string(lines[i]);
+    } else {
+      statements.push_back({std::string(lines[i]), static_cast<int>(i) + 1});
+    }
+    under_headings = to_lower(trim(lines[i])).starts_with("pend ");
+  }
+  return statements;
+}
+
+bool starts_next_report(const Field& field, const Report& report) {
+  const bool repeated = contains(report.labels_seen, field.label);
+  if (field.role == Role::start) return report.has_figures || repeated;
+  return field.role == Role::ending ? report.has_figures : field.role == Role::figure && repeated;
+}
+
+void close_report(Report& report, std::vector<Run>& runs) {
+  Run& run = report.run;
+  if (report.cpus_per_node) run.cpus = times(*report.cpus_per_node, run.nodes.value_or(1));
+  if (report.peak) run.steps.push_back({.all_tasks = report.peak});
+  if (report.peak || run.elapsed || run.cpu_time || run.end != Run::End::unknown) runs.push_back(run);
+  report = {};
+}
+
+}  // namespace
+
+Result<std::vector<Run>> read_job_reports(const std::vector<std::string_view>& lines) {
+  std::vector<Run> runs;
+  Report report;
+  for (const Statement& statement : statements_in(lines)) {
+    const std::string text = plain_form(statement.text);
+    const auto field =
+        std::find_if(fields.begin(), fields.end(), [&](const Field& f) { return text.starts_with(f.label); });
+    // The job report has its own "Job <name> was submitted" line.
+    if (field == fields.end() || has(text, "> was submitted")) continue;
+    if (starts_next_report(*field, report)) close_report(report, runs);
+    field->read(trim(std::string_view(text).substr(field->label.size())), report);
+    if (report.unit_missing) return Error{"this memory figure has no unit that is known, such as MB", statement.line};
+    if (const auto used = lsf_seconds(text_after(text, "the cpu time used is "))) report.run.cpu_time = used;
+    add_unique(report.labels_seen, field->label);
+    report.has_figures = report.has_figures || field->role == Role::figure;
+  }
+  close_report(report, runs);
+  return runs;
+}
+
+}  // namespace sbatchlint::advise

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "linter/base/result.h"
+#include "linter/model/usage.h"
+
+namespace sbatchlint::advise {
+
+// The runs in the reports that label their figures: seff, LSF's job report and bhist -l.
+// Other lines are passed over, since LSF writes its report into the job's own output.
+Result<std::vector<Run>> read_job_reports(const std::vector<std::string_view>& lines);
+
+}  // namespace sbatchlint::advise

@@ -1,0 +1,145 @@
+#include "rules/usage/wording.h"
+
+#include <algorithm>
+
+#include "linter/advise/card_fit.h"
+
+namespace sbatchlint::rules {
+namespace {
+
+// How a scheduler's options are written.
+struct Spelling {
+  std::string_view marker;
+  std::string_view memory_option;
+  std::string_view time_option;
+  std::string_view before_gpu_count;
+  std::string (*size)(MiB);
+  std::string (*time)(Minutes);
+  std::string (*directive)(const Resizing&, std::string_view option, const std::string& value);
+};
+
+constexpr Spelling slurm_spelling{.marker = "#SBATCH",
+                                  .memory_option = "--mem",
+                                  .time_option = "--time",
+                                  .before_gpu_count = "gpu:",
+                                  .size = size_as_option,
+                                  .time = time_as_option,
+                                  .directive = [](const Resizing&, std::string_view option, const std::string& value) {
+                                    return strf("{}={}", option, value);
+                                  }};
+
+constexpr Spelling lsf_spelling{.marker = "#BSUB",
+                                .memory_option = "-R",
+                                .time_option = "-W",
+                                .before_gpu_count = "num=",
+                                .size = [](MiB size) { return size_as_option(size) + "B"; },
+                                .time = [](Minutes time) { return strf("{}:{:02}", time / 60, time % 60); },
+                                .directive =
+                                    [](const Resizing& resizing, std::string_view option, const std::string& value) {
+                                      const bool in_rusage = resizing.resource == Resource::memory && option == "-R";
+                                      return in_rusage ? strf("-R \"rusage[mem={}]\"", value)
+                                                       : strf("{} {}", option, value);
+                                    }};
+
+const Spelling& spelling_for(const Job& job) {
+  return job.header.scheduler == Scheduler::lsf ? lsf_spelling : slurm_spelling;
+}
+
+// The GPU option's value, such as gpu:a100:4,tmp:10, with its count replaced.
+std::string with_gpu_count(const Job& job, const Resizing& gpus) {
+  std::string value;
+  for (const Directive& directive : job.header.directives) {
+    if (directive.component == 0 && directive.origin.option == gpus.origin.option) value = directive.value;
+  }
+  const auto item = value.find(spelling_for(job).before_gpu_count);
+  for (const std::string_view word :
+       split_words(std::string_view(value).substr(item == std::string::npos ? 0 : item), ":,=")) {
+    if (parse_integer(word) != gpus.value) continue;
+    return value.replace(static_cast<std::size_t>(word.data() - value.data()), word.size(),
+                         std::to_string(gpus.new_value));
+  }
+  return std::to_string(gpus.new_value);
+}
+
+std::string new_value_of(const Job& job, const Resizing& resizing) {
+  if (resizing.resource == Resource::memory) return spelling_for(job).size(resizing.new_value);
+  if (resizing.resource == Resource::time) return spelling_for(job).time(resizing.new_value);
+  return resizing.resource == Resource::gpus ? with_gpu_count(job, resizing) : std::to_string(resizing.new_value);
+}
+
+std::string new_directive(const Job& job, const Resizing& resizing) {
+  const Spelling& spelling = spelling_for(job);
+  std::string_view option = resizing.origin.option;
+  if (option.empty()) option = resizing.resource == Resource::time ? spelling.time_option : spelling.memory_option;
+  return spelling.directive(resizing, option, new_value_of(job, resizing));
+}
+
+std::optional<Edit> edit_for(const Job& job, const Resizing& resizing) {
+  if (!resizing.origin.value_span.empty()) return Edit{resizing.origin.value_span, new_value_of(job, resizing)};
+  if (resizing.origin.kind != Origin::Kind::cluster_default || job.header.first_directive.empty()) return std::nullopt;
+  const std::size_t start = job.source.line_span(job.source.line_of(job.header.first_directive.begin)).begin;
+  return Edit{{start, start}, strf("{} {}\n", spelling_for(job).marker, new_directive(job, resizing))};
+}
+
+std::vector<const Resizing*> changed_with(const Job& job, const Resizings& all, const Resizing& resizing) {
+  const auto follows = [](const Resizing& other) { return other.new_units != other.units; };
+  const Resizing* memory_counts = job.request().memory_per_gpu.given() ? &all.gpus : &all.cpus;
+  const auto leader_of = [&](const Resizing* other) {
+    if (other == &all.memory && follows(all.memory)) other = memory_counts;
+    return other == &all.cpus && follows(all.cpus) ? &all.gpus : other;
+  };
+  std::vector<const Resizing*> changed;
+  for (const Resizing* other : {&all.gpus, &all.cpus, &all.memory, &all.time}) {
+    if (leader_of(other) == leader_of(&resizing) && other->new_value != other->value) changed.push_back(other);
+  }
+  return changed;
+}
+
+}  // namespace
+
+std::string run_in_words(const Job& job, const advise::Peak& peak) {
+  const auto& runs = job.usage->runs;
+  const auto count =
+      std::count_if(runs.begin(), runs.end(), [](const Run& run) { return run.end != Run::End::never_started; });
+  if (peak.run->id.empty()) return count > 1 ? strf("the worst of {} runs", count) : "the recorded run";
+  return count > 1 ? strf("job {}, the worst of {} runs,", peak.run->id, count) : "job " + peak.run->id;
+}
+
+std::string margin_in_words(const advise::Peak& peak) {
+  return peak.killed ? "twice what was too little, as the real need is unknown"
+                     : strf("the peak plus {}%, rounded up", advise::headroom_percent);
+}
+
+std::string memory_peak_in_words(const Job& job, const Resizing& memory) {
+  const bool on_a_node = job.request().memory_per_node.given() && shape_of(job.request()).nodes != 1;
+  return strf("{}{}{}", memory.peak.estimated && !memory.peak.killed ? "up to " : "", size_in_words(memory.peak.amount),
+              on_a_node ? " on a node" : "");
+}
+
+std::string memory_asked_in_words(const Resizing& memory) {
+  const std::string total = size_in_words(memory.asked());
+  return memory.units == 1 ? total : strf("{} ({} × {})", total, memory.units, size_in_words(memory.value));
+}
+
+std::string_view asking_in_words(const Resizing& resizing) {
+  return resizing.origin.kind == Origin::Kind::cluster_default ? "gets by default" : "asks for";
+}
+
+Span place_of(const Job& job, const Resizing& resizing) {
+  return resizing.origin.span.empty() ? job.header.first_directive : resizing.origin.span;
+}
+
+void advise_resizing(const Job& job, const Resizings& all, const Resizing& resizing, const std::string& reason,
+                     Finding& finding) {
+  std::vector<std::string> directives;
+  std::vector<Edit> edits;
+  for (const Resizing* change : changed_with(job, all, resizing)) {
+    directives.push_back(new_directive(job, *change));
+    if (const auto edit = edit_for(job, *change)) edits.push_back(*edit);
+  }
+  const std::string action = "write " + list_in_words(directives, "and");
+  finding.advise("{}: {}", action, resizing.capped ? "the most that the job can get where it runs now" : reason);
+  if (edits.size() == directives.size()) finding.fixed_by(Fix::Safety::unsafe, action, edits);
+}
+
+}  // namespace sbatchlint::rules
