@@ -142,12 +142,14 @@ class NvccReader {
 
 }  // namespace
 
+NvccArguments read_nvcc_flags(const std::vector<Word>& words) { return NvccReader().read(words); }
+
 NvccArguments read_nvcc_arguments(const Body& body, const Command& command) {
   std::vector<Word> words;
   add_flags_from(body.variable(command, "NVCC_PREPEND_FLAGS"), words);
   words.insert(words.end(), command.words.begin() + 1, command.words.end());
   add_flags_from(body.variable(command, "NVCC_APPEND_FLAGS"), words);
-  return NvccReader().read(words);
+  return read_nvcc_flags(words);
 }
 
 }  // namespace sbatchlint::cuda

@@ -34,6 +34,8 @@ struct NvccArguments {
   std::optional<BuildRefusal> refusal;
 };
 
+NvccArguments read_nvcc_flags(const std::vector<Word>& words);
+
 // Includes NVCC_PREPEND_FLAGS and NVCC_APPEND_FLAGS.
 NvccArguments read_nvcc_arguments(const Body& body, const Command& command);
 

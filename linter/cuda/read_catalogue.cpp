@@ -99,6 +99,32 @@ Toolkit read_toolkit(TomlReader& row, const std::vector<Toolkit>& older) {
   return toolkit;
 }
 
+Wheel read_wheel(TomlReader& row) {
+  return {.toolkit = release_at(row, "toolkit").value_or(Release{}),
+          .first_torch = release_at(row, "first_torch").value_or(Release{}),
+          .last_torch = release_at(row, "last_torch").value_or(Release{}),
+          .images = targets_at(row, "images")};
+}
+
+std::vector<TargetName> read_target_names(TomlReader& file, std::string_view key) {
+  std::vector<TargetName> names;
+  file.tables(key, [&](TomlReader& table) {
+    for (const std::string& name : table.keys()) names.push_back({name, targets_at(table, name)});
+  });
+  return names;
+}
+
+void read_build_systems(TomlReader& file, Catalogue& catalogue) {
+  file.tables("wheel", [&](TomlReader& row) { catalogue.wheels.push_back(read_wheel(row)); });
+  catalogue.torch_names = read_target_names(file, "torch_names");
+  catalogue.kokkos_names = read_target_names(file, "kokkos_names");
+  file.tables("toolchains", [&](TomlReader& table) {
+    for (const std::string& name : table.keys()) {
+      catalogue.toolchains.push_back({name, release_at(table, name).value_or(Release{})});
+    }
+  });
+}
+
 template <typename Read>
 std::optional<Error> read_data_file(const std::string& name, std::string_view text, Read read) {
   const Result<TomlValue> document = parse_toml(text);
@@ -124,6 +150,7 @@ Result<Catalogue> read_catalogue(std::string_view gpus_toml, std::string_view cu
   const auto read_toolkits = [&](TomlReader& file) {
     file.tables("toolkit",
                 [&](TomlReader& row) { catalogue.toolkits.push_back(read_toolkit(row, catalogue.toolkits)); });
+    read_build_systems(file, catalogue);
   };
   if (const auto error = read_data_file("gpus.toml", gpus_toml, read_gpus)) return *error;
   if (const auto error = read_data_file("cuda.toml", cuda_toml, read_toolkits)) return *error;

@@ -65,12 +65,29 @@ std::optional<std::string> toolkit_version_of(const Module& module) {
   return toolkit_version_in(module.name + "/" + module.version);
 }
 
+// The toolkit that an EasyBuild module loads along with itself.
+std::optional<Release> implied_toolkit(const Module& module, const Catalogue& catalogue) {
+  constexpr std::string_view suffix = "-CUDA-";
+  const std::string name = module.name + "-" + module.version;
+  if (const auto at = name.find(suffix); at != std::string::npos) return parse_release(name.substr(at + suffix.size()));
+  for (const Toolchain& toolchain : catalogue.toolchains) {
+    if (has(name, toolchain.name)) return toolchain.toolkit;
+  }
+  return std::nullopt;
+}
+
 ToolkitChoice toolkit_from_modules(const Job& job, const Command& command) {
   const std::vector<Module> modules = job.body.modules(command);
-  const auto latest = std::find_if(modules.rbegin(), modules.rend(), may_replace_toolkit);
+  const auto latest = std::find_if(modules.rbegin(), modules.rend(), [&](const Module& module) {
+    return may_replace_toolkit(module) || implied_toolkit(module, *job.catalogue);
+  });
   if (latest == modules.rend() || (!latest->always && command.always)) return any_toolkit(*job.catalogue);
   const auto version = toolkit_version_of(*latest);
-  if (!version) return any_toolkit(*job.catalogue);
+  if (!version) {
+    const auto implied = implied_toolkit(*latest, *job.catalogue);
+    return implied ? choose_release(*job.catalogue, *implied, Basis::overridable, latest->span)
+                   : any_toolkit(*job.catalogue);
+  }
   if (version->empty() && job.cluster && job.cluster->cuda.default_toolkit) {
     return choose_release(*job.catalogue, *job.cluster->cuda.default_toolkit, Basis::site_default, latest->span);
   }
@@ -82,7 +99,7 @@ ToolkitChoice toolkit_from_path(const Catalogue& catalogue, std::string_view pat
 }
 
 bool runs_elsewhere(const Wrapper& wrapper) {
-  return !is_one_of(wrapper.name, {"srun", "time", "env", "nice", "timeout", "command", "exec", "ccache", "stdbuf"}) ||
+  return !is_one_of(wrapper.name, {"srun", "time", "env", "nice", "timeout", "command", "exec", "ccache", "stdbuf", "mpirun", "mpiexec"}) ||
          std::ranges::any_of(wrapper.words, [](const Word& word) { return word.text.starts_with("--container"); });
 }
 
@@ -100,8 +117,12 @@ ToolkitChoice toolkit_in_force(const Job& job, const Command& command, const Com
       program.unknowns.size() == 1 && program.text.starts_with(unknown_text) &&
       is_one_of(program.unknowns.front(), {"CUDA_HOME", "CUDA_PATH", "CUDA_ROOT", "EBROOTCUDA"});
   if (has(program.text, "/") && !by_module_root) return toolkit_from_path(*job.catalogue, program.text, program.span);
-  if (std::ranges::any_of(command.wrappers, runs_elsewhere)) return any_toolkit(*job.catalogue);
+  return runs_apart(command) ? any_toolkit(*job.catalogue) : ambient_toolkit(job, command, environment_change);
+}
 
+bool runs_apart(const Command& command) { return std::ranges::any_of(command.wrappers, runs_elsewhere); }
+
+ToolkitChoice ambient_toolkit(const Job& job, const Command& command, const Command* environment_change) {
   ToolkitChoice choice = toolkit_from_modules(job, command);
   const Assignment* path = job.body.variable(command, "PATH");
   if (path && path->span.begin >= choice.span.begin) {

@@ -11,6 +11,12 @@ ToolkitChoice any_toolkit(const Catalogue& catalogue);
 // `environment_change` is the latest command before it that may put another nvcc on PATH, or null.
 ToolkitChoice toolkit_in_force(const Job& job, const Command& command, const Command* environment_change);
 
+// The same for a command that finds nvcc or the CUDA libraries for itself.
+ToolkitChoice ambient_toolkit(const Job& job, const Command& command, const Command* environment_change);
+
+// Whether a wrapper, such as a container's, may hide the loaded modules from the command.
+bool runs_apart(const Command& command);
+
 // conda activate and the like.
 bool may_bring_own_toolkit(const Command& command);
 

@@ -17,7 +17,9 @@ std::optional<std::vector<std::string>> image_names(const Build& build, Target::
 }  // namespace
 
 std::optional<std::vector<std::string>> Build::sass_names() const { return image_names(*this, Target::Kind::sass); }
-std::optional<std::vector<std::string>> Build::ptx_names() const { return image_names(*this, Target::Kind::ptx); }
+std::optional<std::vector<std::string>> Build::ptx_names() const {
+  return may_hold_ptx ? std::nullopt : image_names(*this, Target::Kind::ptx);
+}
 
 bool Build::has_image_for(Release card, Target::Kind kind) const {
   return images &&
@@ -28,7 +30,7 @@ bool Build::may_run_on(Release card) const {
   if (!images || target_source == TargetSource::build_host) return true;
   return std::ranges::any_of(*images, [&](Target image) {
     // A later link step can turn LTO code into code for any card that its PTX would suit.
-    return (image.kind == Target::Kind::lto ? image.as(Target::Kind::ptx) : image).runs_on(card);
+    return (may_hold_ptx || image.kind == Target::Kind::lto ? image.as(Target::Kind::ptx) : image).runs_on(card);
   });
 }
 

@@ -39,6 +39,14 @@ struct BuildRefusal {
 // A command that compiles GPU code, by whichever route.
 struct Build {
   enum class TargetSource { written, toolkit_default, build_host };
+  // The way in which the targets are written.
+  enum class Route { nvcc, make, cmake, torch, nvhpc, clang, kokkos, spack, gromacs };
+  // How surely what is written reaches the compiler.
+  enum class Reach {
+    direct,
+    passed,     // to a project's build files, which may ignore it or add to it
+    inherited,  // from the environment, which an assignment in a Makefile overrides
+  };
   // Whether the job goes on to run what was built.
   enum class Use {
     never,           // it is overwritten, or is not a program and nothing runs afterwards
@@ -57,6 +65,12 @@ struct Build {
   bool compiles_kernels = true;    // false for a step that only links, or compiles host code
   bool always = true;
   Use use = Use::possible;
+  Route route = Route::nvcc;
+  Reach reach = Reach::direct;
+  std::string tool = "nvcc";     // what reads the targets, for messages
+  std::string setting;           // what is written before them, such as "CUDAARCHS="; empty for nvcc's flags
+  bool may_hold_ptx = false;     // for each machine code, although `images` lists none
+  std::vector<std::string> gfx;  // AMD's targets; empty when there are none or they are unknown
 
   // Such as "sm_80" and "compute_80", sorted; nothing when they cannot be known.
   std::optional<std::vector<std::string>> sass_names() const;
@@ -69,9 +83,26 @@ struct Build {
   Span target_span() const;  // the target flags when they stand in the command, else the first; `span` with none
 };
 
+// A toolkit that is loaded while the job runs programs.
+struct ToolkitUse {
+  ToolkitChoice toolkit;
+  bool only_self_contained = true;  // all are Python or containers, which usually bring their own CUDA libraries
+};
+
+// A build of PyTorch that the script installs.
+struct WheelPin {
+  Span span;
+  std::vector<const Wheel*> candidates;  // never empty; all have one toolkit
+  bool names_release = false;            // of PyTorch, which another toolkit's wheels may not have
+  bool certain = false;                  // it replaces whatever is installed, and the table has this very release
+  bool used = false;                     // the job runs something afterwards
+};
+
 // How a script uses CUDA.
 struct CudaUse {
   std::vector<Build> builds;
+  std::vector<ToolkitUse> toolkits;
+  std::optional<WheelPin> wheel;
 };
 
 }  // namespace sbatchlint

@@ -83,6 +83,12 @@ std::vector<const GpuModel*> gpus_of_architecture(std::string_view text, const C
 
 bool Toolkit::supports(Target target) const { return contains(targets, target.as(Target::Kind::sass)); }
 
+bool Toolkit::serves(Release card) const {
+  return std::ranges::any_of(targets, [&](Target target) { return target.runs_on(card); });
+}
+
+std::string Wheel::tag() const { return "cu" + std::to_string(toolkit.first) + std::to_string(toolkit.second); }
+
 const GpuModel* Catalogue::gpu_named(std::string_view name) const {
   for (const GpuModel& gpu : gpus) {
     if (equal_ignoring_case(gpu.name, name)) return &gpu;

@@ -47,6 +47,29 @@ struct Toolkit {
   std::optional<Count> max_gcc;
 
   bool supports(Target target) const;
+  bool serves(Release card) const;  // it can build machine code that the card runs
+};
+
+// The images in one build of PyTorch, over a range of its releases.
+struct Wheel {
+  Release toolkit;
+  Release first_torch;
+  Release last_torch;
+  std::vector<Target> images;
+
+  std::string tag() const;  // "cu121"
+};
+
+// A build system's own word for some targets.
+struct TargetName {
+  std::string name;
+  std::vector<Target> targets;
+};
+
+// An EasyBuild toolchain that loads a toolkit.
+struct Toolchain {
+  std::string name;  // "fosscuda-2020b"
+  Release toolkit;
 };
 
 // Facts that hold on every cluster.
@@ -55,6 +78,10 @@ struct Catalogue {
   std::vector<std::string> filler_words;  // in a GPU's spelling: "nvidia", "hbm3"
   std::vector<std::string> form_factors;  // "pcie"
   std::vector<Toolkit> toolkits;          // oldest first
+  std::vector<Wheel> wheels;              // oldest toolkit first
+  std::vector<TargetName> torch_names;
+  std::vector<TargetName> kokkos_names;
+  std::vector<Toolchain> toolchains;
 
   const GpuModel* gpu_named(std::string_view name) const;
   // Every model that a GRES type or feature such as "a100", "tesla_v100" or "a100_3g.20gb" may stand for.

@@ -22,7 +22,9 @@ Json build_as_json(const Source& source, const Build& build) {
   return {{"line", source.line_of(build.span.begin)},
           {"toolkit", build.toolkit ? Json(strf("{}.{}", build.toolkit->first, build.toolkit->second)) : Json()},
           {"sass", or_null(build.sass_names())},
-          {"ptx", or_null(build.ptx_names())}};
+          {"ptx", or_null(build.ptx_names())},
+          {"gfx", build.gfx},
+          {"tool", build.tool}};
 }
 
 Json landing_as_json(const Landing& landing) {

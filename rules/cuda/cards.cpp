@@ -5,6 +5,7 @@
 
 #include "linter/base/format.h"
 #include "linter/base/text.h"
+#include "rules/cuda/spelling.h"
 
 namespace sbatchlint::rules {
 namespace {
@@ -27,16 +28,12 @@ bool can_build(const ToolkitChoice& choice, Target target) {
   return std::ranges::any_of(choice.candidates, [&](const Toolkit* toolkit) { return toolkit->supports(target); });
 }
 
-std::string gencode_flag(Target code) {
-  return strf("-gencode arch={},code={}", code.as(Target::Kind::ptx).name(), code.name());
-}
-
-std::string flags_for(const std::set<Target>& targets) {
-  if (targets.size() == 1) return "-arch=" + targets.begin()->name();
-  std::vector<std::string> flags;
-  flags.reserve(targets.size());
-  for (const Target target : targets) flags.push_back(gencode_flag(target));
-  return join(flags, " ");
+// The card's own target, or else the newest that it can run.
+std::optional<Target> best_target(const ToolkitChoice& choice, Target own) {
+  for (Target target = own; target.capability.second >= 0; --target.capability.second) {
+    if (can_build(choice, target)) return target;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -63,24 +60,39 @@ std::string toolkits_in_words(const std::vector<const Toolkit*>& able, const Too
   return strf("CUDA {} or older", dotted(able.back()->release));
 }
 
-FlagAdvice advise_flags(const Job& job, const CudaCards& cards, const ToolkitChoice& toolkit) {
+FlagAdvice advise_flags(const Job& job, const CudaCards& cards, const Build& build) {
+  const ToolkitChoice& toolkit = build.toolkit_choice;
   const std::set<Target> wanted = machine_targets(cards);
-  std::set<Target> built = wanted;
-  std::erase_if(built, [&](Target target) { return !can_build(toolkit, target); });
-
-  if (built.empty() || *built.begin() != *wanted.begin()) {
+  if (!best_target(toolkit, *wanted.begin())) {
     const std::string needed = toolkits_in_words(job.catalogue->toolkits_supporting(*wanted.begin()), toolkit);
-    return {.help = strf("load {}, and use {}", needed, flags_for(wanted))};
+    return {.help = strf("load {}, and use {}", needed, spell_targets(*job.catalogue, build, wanted, false))};
   }
-  // Cards that are newer than the toolkit can still run its PTX.
-  if (built != wanted && built.size() > 1) built.insert(built.rbegin()->as(Target::Kind::ptx));
-
+  std::set<Target> built;
+  bool with_ptx = false;  // cards that are newer than the toolkit can still run its PTX
+  for (const Target own : wanted) {
+    const auto target = best_target(toolkit, own);
+    if (target) built.insert(*target);
+    with_ptx = with_ptx || !target;
+  }
   CudaCards covered = cards;
   for (const GpuModel* card : job.cluster ? cuda_cards_among(job.cluster->gpu_types) : CudaCards{}) {
-    if (wanted.size() == 1 && wanted.begin()->runs_on(*card->compute_capability)) add_unique(covered, card);
+    if (wanted.size() == 1 && built.begin()->runs_on(*card->compute_capability)) add_unique(covered, card);
   }
-  const std::string flags = flags_for(built);
+  const std::string flags = spell_targets(*job.catalogue, build, built, with_ptx);
   return {flags, strf("use {}, which runs on {}", flags, cards_in_words(covered, "and"))};
+}
+
+bool is_every_card(const Job& job, const CudaCards& cards) {
+  return std::ranges::all_of(job.placement().gpus, [&](const GpuType& gpu) { return contains(cards, gpu.model); });
+}
+
+bool needs_ptx(const Build& build, const GpuModel& card) {
+  return build.has_image_for(*card.compute_capability, Target::Kind::ptx) &&
+         !build.has_image_for(*card.compute_capability, Target::Kind::sass);
+}
+
+bool outruns_driver(const Job& job, const Build& build) {
+  return job.cluster && job.cluster->cuda.driver_toolkit && build.toolkit && *build.toolkit > *job.cluster->cuda.driver_toolkit;
 }
 
 }  // namespace sbatchlint::rules

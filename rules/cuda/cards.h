@@ -16,12 +16,18 @@ CudaCards cuda_cards(const Job& job);
 std::string cards_in_words(const CudaCards& cards, std::string_view conjunction);  // "the A100 and the L40S"
 std::string capabilities_in_words(const CudaCards& cards);                         // "compute capability 8.0 or 8.9"
 
-// nvcc flags that cover `cards` with this toolkit, and a sentence that offers them.
+// Whether the job can land on no card but these.
+bool is_every_card(const Job& job, const CudaCards& cards);
+
+bool needs_ptx(const Build& build, const GpuModel& card);  // it runs there, but has no machine code for it
+bool outruns_driver(const Job& job, const Build& build);   // its toolkit is newer than the site's driver
+
+// Flags that cover `cards` by this build's route and toolkit, and a sentence that offers them.
 struct FlagAdvice {
   std::string flags;  // empty when they would need another toolkit
   std::string help;
 };
-FlagAdvice advise_flags(const Job& job, const CudaCards& cards, const ToolkitChoice& toolkit);
+FlagAdvice advise_flags(const Job& job, const CudaCards& cards, const Build& build);
 
 // "CUDA 12.8 or newer" or "CUDA 12.9 or older": the nearest of `able` to a toolkit that is not among them.
 std::string toolkits_in_words(const std::vector<const Toolkit*>& able, const ToolkitChoice& unable);

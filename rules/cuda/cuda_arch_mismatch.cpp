@@ -2,6 +2,7 @@
 
 #include "linter/model/rule.h"
 #include "rules/cuda/cards.h"
+#include "rules/cuda/spelling.h"
 
 namespace sbatchlint::rules::cuda_arch_mismatch {
 namespace {
@@ -16,10 +17,11 @@ CudaCards served_cards(const Job& job, CudaCards cards) {
   return cards;
 }
 
-std::string needs_in_words(const std::vector<Target>& images) {
+std::string needs_in_words(const Build& build) {
+  const std::vector<Target>& images = *build.images;
   std::optional<Release> open_from;
   for (const Target image : images) {
-    if (image.kind == Target::Kind::sass || image.scope != Target::Scope::plain) continue;
+    if ((image.kind == Target::Kind::sass && !build.may_hold_ptx) || image.scope != Target::Scope::plain) continue;
     open_from = std::min(open_from.value_or(image.capability), image.capability);
   }
   std::vector<std::string> ranges;
@@ -39,34 +41,26 @@ std::string message_for(const CudaCards& failing, bool fails_everywhere) {
   return strf("this program cannot run on {} that the job asks for", names);
 }
 
-void offer_fix(const Job& job, const Build& build, const std::string& flags, Finding& finding) {
-  if (flags.empty() || build.target_flags.size() != 1) return;
-  const Span flag = build.target_flags.front();
-  const std::string_view typed = job.source.text(flag);
-  if (!typed.starts_with('-') || has(typed, "$")) return;
-  finding.fixed_by(Fix::Safety::unsafe, "build with " + flags, {{flag, flags}});
-}
-
 void report(const Job& job, const Build& build, const CudaCards& cards, const CudaCards& failing, Findings& out) {
   const bool everywhere = failing == cards;
   const bool by_default = build.target_source == Build::TargetSource::toolkit_default;
-  const FlagAdvice advice = advise_flags(job, cards, build.toolkit_choice);
+  const FlagAdvice advice = advise_flags(job, cards, build);
   Finding& finding =
       out.add(build.target_span(), "{}", message_for(failing, everywhere))
-          .labelled("{}needs {}", by_default ? "the default target " : "", needs_in_words(*build.images))
+          .labelled("{}needs {}", by_default ? "the default target " : "", needs_in_words(build))
           .also(job.placement().gpu_choice, "{}{}", everywhere ? "" : "may give ", capabilities_in_words(failing))
           .leads_to("{}the job will start, then fail with \"no kernel image is available for execution on the device\"",
                     everywhere ? "" : "on such a card ")
           .advise("{}", advice.help);
-  offer_fix(job, build, advice.flags, finding);
+  offer_targets(job, build, advice.flags, finding);
 
-  const bool every_card_known = std::ranges::all_of(job.placement().gpus, [](const GpuType& gpu) { return gpu.model; });
-  if (!everywhere || !every_card_known || !build.always) finding.at_most(Severity::warning);
+  if (!is_every_card(job, failing) || !build.always) finding.at_most(Severity::warning);
   if (by_default && build.toolkit_choice.basis != ToolkitChoice::Basis::named) finding.at_most(Severity::note);
   if (build.use == Build::Use::left_for_later) {
     finding.at_most(Severity::note)
         .leads_to("this job only builds the program, which will fail if it is run on such a card");
   }
+  weigh_reach(build, finding);
 }
 
 void check(const Job& job, Findings& out) {

@@ -10,19 +10,17 @@ void check(const Job& job, Findings& out) {
   const CudaCards cards = cuda_cards(job);
   if (cards.empty() || job.placements.size() > 1) return;
   for (const Build& build : job.cuda.builds) {
-    if (!build.always || build.use != Build::Use::certain || !build.compiles_kernels) continue;
+    if (!build.always || build.use < (build.route == Build::Route::nvcc ? Build::Use::certain : Build::Use::possible) || !build.compiles_kernels) continue;
     if (build.target_source != Build::TargetSource::written || build.refusal) continue;
-    const auto needs_ptx = [&](const GpuModel* card) {
-      return build.has_image_for(*card->compute_capability, Target::Kind::ptx) &&
-             !build.has_image_for(*card->compute_capability, Target::Kind::sass);
-    };
+    if (outruns_driver(job, build)) continue;
+    const auto through_ptx = [&](const GpuModel* card) { return needs_ptx(build, *card); };
     // A build with no machine code at all is meant to work this way.
-    if (!std::ranges::all_of(cards, needs_ptx) || build.sass_names()->empty()) continue;
+    if (!std::ranges::all_of(cards, through_ptx) || build.sass_names()->empty()) continue;
     out.add(build.target_span(), "this program has no machine code for {}", cards_in_words(cards, "or"))
         .labelled("builds {}", list_in_words(*build.sass_names(), "and"))
         .also(job.placement().gpu_choice, "{}", capabilities_in_words(cards))
         .leads_to("it will run once the driver has compiled its PTX, but without the newer card's features")
-        .advise("{}", advise_flags(job, cards, build.toolkit_choice).help);
+        .advise("{}", advise_flags(job, cards, build).help);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "linter/model/rule.h"
 #include "rules/cuda/cards.h"
+#include "rules/cuda/spelling.h"
 
 namespace sbatchlint::rules::cuda_toolkit_mismatch {
 namespace {
@@ -18,7 +19,7 @@ std::vector<const Toolkit*> toolkits_with(const Catalogue& catalogue, const std:
 std::string help_for(const Job& job, const Build& build, const std::vector<const Toolkit*>& able) {
   const std::string load = "load " + toolkits_in_words(able, build.toolkit_choice);
   if (const CudaCards cards = cuda_cards(job); !cards.empty()) {
-    const FlagAdvice advice = advise_flags(job, cards, build.toolkit_choice);
+    const FlagAdvice advice = advise_flags(job, cards, build);
     if (!advice.flags.empty()) return strf("{}; or {}", load, advice.help);
   }
   return load + " (`module avail cuda` lists the versions)";
@@ -42,6 +43,7 @@ void check(const Job& job, Findings& out) {
                            .advise("{}", help_for(job, build, able));
     if (toolkit.basis == Basis::overridable || !build.always) finding.at_most(Severity::warning);
     if (by_default) finding.at_most(Severity::note);
+    weigh_reach(build, finding);
   }
 }
 

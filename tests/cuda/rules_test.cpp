@@ -1,19 +1,9 @@
 #include "linter/base/format.h"
+#include "tests/cuda/findings.h"
 #include "tests/support/harness.h"
 
 namespace sbatchlint::test {
 namespace {
-
-// The CUDA findings of a GPU job, such as "error cuda-arch-mismatch".
-std::string cuda_findings(std::string_view gres, std::string_view body, std::string cluster = "sagehen") {
-  const std::string script = strf("#!/bin/bash\n#SBATCH --partition=gpu\n#SBATCH --gres={}\n{}\n", gres, body);
-  std::vector<std::string> found;
-  for (const Finding& finding : lint(script, {.cluster = std::move(cluster)})) {
-    if (!has(finding.rule, "cuda-") && !has(finding.rule, "nvcc")) continue;
-    found.push_back(strf("{} {}", name_of(finding.severity), finding.rule));
-  }
-  return join(found, ", ");
-}
 
 std::string after_building(std::string_view gres, std::string_view flags, std::string cluster = "sagehen") {
   return cuda_findings(gres, strf("module load cuda\nnvcc {} -o sim sim.cu\n./sim", flags), std::move(cluster));
@@ -91,12 +81,17 @@ TEST_CASE("cuda: the toolkit in force") {
   CHECK(toolkit_after("module load cuda/12.2", "apptainer exec cuda.sif nvcc").empty());
   CHECK(toolkit_after("module load cuda/12.2 nvhpc/25.5").empty());
   CHECK(toolkit_after("module load cuda/12.2\nmodule purge").empty());
+  CHECK(toolkit_after("module load cuda/12.2\nmodule swap cuda cuda/11.8") == "11.8");
+  CHECK(toolkit_after("module load cuda/12.2\nmodule unload cuda").empty());
+  CHECK(toolkit_after("ml cuda/12.2\nml -cuda").empty());
+  CHECK(toolkit_after("ml PyTorch/2.1.2-foss-2023a-CUDA-12.1.1") == "12.1");
+  CHECK(toolkit_after("ml fosscuda/2020b") == "11.1");
   CHECK(toolkit_after("module load cuda/$VERSION").empty());
   CHECK(toolkit_after("module load cudatoolkit/23.9_12.2").empty());
 }
 
-TEST_CASE("invalid-nvcc-target: spares what some nvcc accepts") {
-  const RuleTester rule{"invalid-nvcc-target"};
+TEST_CASE("invalid-gpu-target: spares what some nvcc accepts") {
+  const RuleTester rule{"invalid-gpu-target"};
   rule.reports("nvcc -arch=sm_85 a.cu\n#    ^ nvcc has no target 'sm_85'\n");
   rule.reports("nvcc -arch=compute_90 -code=sm_100f a.cu\n");
   rule.reports("nvcc -gencode arch=compute_80,code=lto_80 -c a.cu\n");

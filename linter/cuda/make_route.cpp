@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include "linter/base/text.h"
+#include "linter/cuda/target_list.h"
+
+namespace sbatchlint::cuda {
+namespace {
+
+// Any argument may hold nvcc's flags, but of the environment only the names that Makefiles commonly use for them.
+constexpr std::string_view nvcc_flag_variables[] = {"NVCCFLAGS", "NVCC_FLAGS", "NVFLAGS",      "CUDAFLAGS",
+                                                    "CUDA_FLAGS", "CUFLAGS",   "NVCC_GENCODE", "GENCODE_FLAGS"};
+
+bool holds_target_flags(const BuildSetting& setting) {
+  return std::ranges::any_of(split_words(setting.value), [&](std::string_view word) {
+    const std::string_view option = split(word, '=').front();
+    // A bare -arch is also an option of Apple's and Intel's compilers.
+    return is_one_of(option, {"-gencode", "--generate-code", "--gpu-architecture"}) ||
+           (option == "-arch" && (has(setting.value, "sm_") || has(setting.value, "compute_") || contains(nvcc_flag_variables, setting.name)));
+  });
+}
+
+bool is_lone_target(const BuildSetting& setting) {
+  return has(to_upper(setting.name), "ARCH") && parse_target(setting.value);
+}
+
+NvccArguments arguments_in(const std::vector<BuildSetting>& settings) {
+  std::vector<Word> words;
+  bool plain = true;
+  for (const BuildSetting& setting : settings) {
+    // Make and its shell expand these once more.
+    plain = plain && setting.value.find_first_of("$`\\\"'") == std::string::npos;
+    const std::string flags = is_lone_target(setting) ? "-arch=" + setting.value : setting.value;
+    for (const std::string_view text : split_words(flags)) words.push_back({.text = std::string(text), .span = setting.span});
+  }
+  NvccArguments arguments = read_nvcc_flags(words);
+  arguments.complete = arguments.complete && plain;
+  return arguments;
+}
+
+bool only_cleans(const Command& command) {
+  return command.words.back().text.ends_with("clean") || (command.words.size() > 1 && command.words[1].text.ends_with("clean") &&
+         std::all_of(command.words.begin() + 2, command.words.end(), [](const Word& word) { return has(word.text, "="); }));
+}
+
+}  // namespace
+
+bool has_running_goal(const Command& command) {
+  return std::ranges::any_of(command.words, [](const Word& word) {
+    return is_one_of(word.text, {"test", "check", "bench", "benchmark"}) || word.text.starts_with("run");
+  });
+}
+
+std::optional<BuildStep> make_step(const Job& job, const Command& command, const Command* environment_change) {
+  if (!is_one_of(command.name(), {"make", "gmake"}) || only_cleans(command)) return std::nullopt;
+  Build build{.span = command.span, .route = Build::Route::make, .reach = Build::Reach::passed};
+  const std::vector<BuildSetting> passed = argument_settings(command);
+  std::vector<BuildSetting> settings = passed;
+  std::erase_if(settings, [](const BuildSetting& one) { return !holds_target_flags(one) && !is_lone_target(one); });
+  if (settings.empty()) {
+    build.reach = Build::Reach::inherited;
+    for (const std::string_view name : nvcc_flag_variables) {
+      if (std::ranges::count(passed, name, &BuildSetting::name) > 0) continue;
+      const auto setting = exported_setting(job, command, name);
+      if (setting && holds_target_flags(*setting)) settings.push_back(*setting);
+    }
+  }
+  if (settings.empty()) return std::nullopt;
+
+  if (is_lone_target(settings.front())) build.setting = settings.front().prefix;
+  for (const BuildSetting& setting : settings) build.target_flags.push_back(setting.span);
+  build.toolkit_choice = build_system_toolkit(job, command, environment_change);
+  const NvccArguments arguments = arguments_in(settings);
+  if (!arguments.archs.empty() && arguments.archs.back().value == "native") build.target_source = Build::TargetSource::build_host;
+  settle_targets(arguments, *job.catalogue, build);
+  return BuildStep{.build = std::move(build), .runs_program = has_running_goal(command)};
+}
+
+}  // namespace sbatchlint::cuda
