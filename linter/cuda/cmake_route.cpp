@@ -33,7 +33,8 @@ Definitions definitions_for_pip(const Job& job, const Command& command) {
   const auto arguments = exported_setting(job, command, "CMAKE_ARGS");
   if (!arguments || arguments->value.find_first_of("\\\"'") != std::string::npos) return {};
   std::vector<Word> words;
-  for (const std::string_view text : split_words(arguments->value)) words.push_back({.text = std::string(text), .span = arguments->span});
+  for (const std::string_view text : split_words(arguments->value))
+    words.push_back({.text = std::string(text), .span = arguments->span});
   return definitions_in(words);
 }
 
@@ -99,7 +100,8 @@ void read_kokkos(const Definitions& definitions, const Catalogue& catalogue, Tar
 }
 
 void read_hip_architectures(const Definitions& definitions, TargetList& list) {
-  for (const std::string_view name : {"CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS", "GMX_HIP_TARGET_ARCH"}) {
+  for (const std::string_view name :
+       {"CMAKE_HIP_ARCHITECTURES", "GPU_TARGETS", "AMDGPU_TARGETS", "GMX_HIP_TARGET_ARCH"}) {
     const BuildSetting* setting = defined(definitions, name);
     if (!setting || !has(setting->value, "gfx")) continue;
     list.read_from(*setting);
@@ -117,7 +119,8 @@ bool configures(const Command& command) {
 std::optional<BuildStep> cmake_step(const Job& job, const Command& command, const Command* environment_change) {
   using Route = Build::Route;
   if (!configures(command) && !installs_packages(command)) return std::nullopt;
-  const Definitions definitions = configures(command) ? definitions_in(command.words) : definitions_for_pip(job, command);
+  const Definitions definitions =
+      configures(command) ? definitions_in(command.words) : definitions_for_pip(job, command);
   const auto finish = [&](TargetList& list) {
     return list.finish(build_system_toolkit(job, command, environment_change), *job.catalogue);
   };

@@ -52,7 +52,9 @@ std::optional<BuildStep> compiler_step(const Job& job, const Command& command, c
   const bool nvhpc = !is_clang(name) && std::ranges::count(settings, "-gpu", &BuildSetting::name) > 0;
   TargetList list(command, nvhpc ? Build::Route::nvhpc : Build::Route::clang, std::string(name), Build::Reach::direct);
   for (const BuildSetting& setting : settings) {
-    if (nvhpc ? setting.name != "-gpu" : !is_one_of(setting.name, {"--offload-arch", "--cuda-gpu-arch", "--amdgpu-target"})) continue;
+    if (nvhpc ? setting.name != "-gpu"
+              : !is_one_of(setting.name, {"--offload-arch", "--cuda-gpu-arch", "--amdgpu-target"}))
+      continue;
     list.read_from(setting);
     for (const std::string_view entry : split_words(setting.value, ",")) {
       (nvhpc ? read_nvhpc_entry : read_offload_entry)(entry, list);

@@ -29,13 +29,15 @@ std::optional<BuildStep> step_of(const Job& job, const Command& command, const C
 bool only_prepares(const Command& command) {
   if (is_one_of(command.name(), {"make", "gmake", "ninja"})) return !has_running_goal(command);
   return may_bring_own_toolkit(command) || installs_packages(command) ||
-         is_one_of(command.name(), {"nvcc", "cmake", "configure", "git", "wget", "curl", "unzip", "nproc", "pip", "pip3",
-                                    "unset", "ulimit", "env", "printenv", "scontrol", "sed", "awk", "dirname",
-                                    "basename", "pushd", "popd", "virtualenv", "deactivate", "trap", "[["});
+         is_one_of(command.name(), {"nvcc",       "cmake",      "configure", "git",     "wget",     "curl",  "unzip",
+                                    "nproc",      "pip",        "pip3",      "unset",   "ulimit",   "env",   "printenv",
+                                    "scontrol",   "sed",        "awk",       "dirname", "basename", "pushd", "popd",
+                                    "virtualenv", "deactivate", "trap",      "[["});
 }
 
 bool cannot_run_gpu_code(const Command& command) {
-  return only_prepares(command) || is_one_of(command.name(),
+  return only_prepares(command) ||
+         is_one_of(command.name(),
                    {"echo",  "printf", "date",   "ls",       "cd",         "pwd",       "cp",       "mv",    "rm",
                     "mkdir", "chmod",  "ln",     "cat",      "tar",        "rsync",     "install",  "strip", "ar",
                     "file",  "ldd",    "exit",   "true",     ":",          "test",      "[",        "set",   "export",
@@ -78,8 +80,10 @@ class LaterWork {
 
 bool is_self_contained(const Command& command) {
   const std::string_view name = command.name();
-  return runs_apart(command) || name.empty() || name.starts_with("python") || name.ends_with(".py") || name.ends_with(".sh") ||
-         is_one_of(name, {"torchrun", "accelerate", "deepspeed", "vllm", "jupyter", "julia", "matlab", "ollama", "bash", "sh"});
+  return runs_apart(command) || name.empty() || name.starts_with("python") || name.ends_with(".py") ||
+         name.ends_with(".sh") ||
+         is_one_of(name, {"torchrun", "accelerate", "deepspeed", "vllm", "jupyter", "julia", "matlab", "ollama", "bash",
+                          "sh"});
 }
 
 void note_toolkit_use(ToolkitChoice toolkit, const Command& command, std::map<std::size_t, ToolkitUse>& uses) {

@@ -12,12 +12,15 @@ bool has_argument(const Command& command, std::initializer_list<std::string_view
 }
 
 bool runs_setup_script(const Command& command) {
-  return command.name().starts_with("python") && command.words.size() > 2 && base_name(command.words[1].text) == "setup.py" &&
+  return command.name().starts_with("python") && command.words.size() > 2 &&
+         base_name(command.words[1].text) == "setup.py" &&
          has_argument(command, {"install", "develop", "build", "build_ext", "bdist_wheel"});
 }
 
 // "torch" of torch==2.1.0+cu121.
-std::string_view package_of(std::string_view requirement) { return requirement.substr(0, requirement.find_first_of("=<>~![")); }
+std::string_view package_of(std::string_view requirement) {
+  return requirement.substr(0, requirement.find_first_of("=<>~!["));
+}
 
 bool is_torch(const Word& word) { return is_one_of(package_of(word.text), {"torch", "pytorch"}); }
 
@@ -57,7 +60,9 @@ bool installs_from_source(const Command& command) {
   return runs_setup_script(command) || (installs_packages(command) && std::ranges::any_of(command.words, names_source));
 }
 
-bool installs_torch(const Command& command) { return installs_packages(command) && std::ranges::any_of(command.words, is_torch); }
+bool installs_torch(const Command& command) {
+  return installs_packages(command) && std::ranges::any_of(command.words, is_torch);
+}
 
 std::optional<WheelPin> wheel_pinned_by(const Command& command, const Catalogue& catalogue) {
   const Word& torch = *std::ranges::find_if(command.words, is_torch);

@@ -7,15 +7,16 @@ namespace sbatchlint::cuda {
 namespace {
 
 // Any argument may hold nvcc's flags, but of the environment only the names that Makefiles commonly use for them.
-constexpr std::string_view nvcc_flag_variables[] = {"NVCCFLAGS", "NVCC_FLAGS", "NVFLAGS",      "CUDAFLAGS",
-                                                    "CUDA_FLAGS", "CUFLAGS",   "NVCC_GENCODE", "GENCODE_FLAGS"};
+constexpr std::string_view nvcc_flag_variables[] = {"NVCCFLAGS",  "NVCC_FLAGS", "NVFLAGS",      "CUDAFLAGS",
+                                                    "CUDA_FLAGS", "CUFLAGS",    "NVCC_GENCODE", "GENCODE_FLAGS"};
 
 bool holds_target_flags(const BuildSetting& setting) {
   return std::ranges::any_of(split_words(setting.value), [&](std::string_view word) {
     const std::string_view option = split(word, '=').front();
     // A bare -arch is also an option of Apple's and Intel's compilers.
     return is_one_of(option, {"-gencode", "--generate-code", "--gpu-architecture"}) ||
-           (option == "-arch" && (has(setting.value, "sm_") || has(setting.value, "compute_") || contains(nvcc_flag_variables, setting.name)));
+           (option == "-arch" && (has(setting.value, "sm_") || has(setting.value, "compute_") ||
+                                  contains(nvcc_flag_variables, setting.name)));
   });
 }
 
@@ -30,7 +31,8 @@ NvccArguments arguments_in(const std::vector<BuildSetting>& settings) {
     // Make and its shell expand these once more.
     plain = plain && setting.value.find_first_of("$`\\\"'") == std::string::npos;
     const std::string flags = is_lone_target(setting) ? "-arch=" + setting.value : setting.value;
-    for (const std::string_view text : split_words(flags)) words.push_back({.text = std::string(text), .span = setting.span});
+    for (const std::string_view text : split_words(flags))
+      words.push_back({.text = std::string(text), .span = setting.span});
   }
   NvccArguments arguments = read_nvcc_flags(words);
   arguments.complete = arguments.complete && plain;
@@ -38,8 +40,10 @@ NvccArguments arguments_in(const std::vector<BuildSetting>& settings) {
 }
 
 bool only_cleans(const Command& command) {
-  return command.words.back().text.ends_with("clean") || (command.words.size() > 1 && command.words[1].text.ends_with("clean") &&
-         std::all_of(command.words.begin() + 2, command.words.end(), [](const Word& word) { return has(word.text, "="); }));
+  return command.words.back().text.ends_with("clean") ||
+         (command.words.size() > 1 && command.words[1].text.ends_with("clean") &&
+          std::all_of(command.words.begin() + 2, command.words.end(),
+                      [](const Word& word) { return has(word.text, "="); }));
 }
 
 }  // namespace
@@ -70,7 +74,8 @@ std::optional<BuildStep> make_step(const Job& job, const Command& command, const
   for (const BuildSetting& setting : settings) build.target_flags.push_back(setting.span);
   build.toolkit_choice = build_system_toolkit(job, command, environment_change);
   const NvccArguments arguments = arguments_in(settings);
-  if (!arguments.archs.empty() && arguments.archs.back().value == "native") build.target_source = Build::TargetSource::build_host;
+  if (!arguments.archs.empty() && arguments.archs.back().value == "native")
+    build.target_source = Build::TargetSource::build_host;
   settle_targets(arguments, *job.catalogue, build);
   return BuildStep{.build = std::move(build), .runs_program = has_running_goal(command)};
 }

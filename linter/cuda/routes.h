@@ -6,8 +6,8 @@
 #include "linter/cuda/nvcc_arguments.h"
 #include "linter/model/job.h"
 
-// The ways in which a script can name the targets of a build. Each route gives nothing for a command that is not its own.
-// `environment_change` is the latest earlier command that may put another nvcc on PATH, or null.
+// The ways in which a script can name the targets of a build. Each route gives nothing for a command that is not its
+// own. `environment_change` is the latest earlier command that may put another nvcc on PATH, or null.
 namespace sbatchlint::cuda {
 
 struct BuildStep {

@@ -64,8 +64,10 @@ void TargetList::add_gfx(std::string_view entry) {
   const std::string_view name = split(entry, ':').front();
   const std::string_view number = name.substr(std::min<std::size_t>(name.size(), 3));
   if (has(name, "generic") || is_one_of(name, {"native", "amdgcnspirv", "all"})) return give_up();
-  if (!name.starts_with("gfx") || number.size() < 3 || number.find_first_not_of("0123456789abcdef") != std::string_view::npos) {
-    return refuse(strf("{} has no target '{}'", build_.tool, entry), "write the card's gfx name in lower case, as `rocminfo` prints it");
+  if (!name.starts_with("gfx") || number.size() < 3 ||
+      number.find_first_not_of("0123456789abcdef") != std::string_view::npos) {
+    return refuse(strf("{} has no target '{}'", build_.tool, entry),
+                  "write the card's gfx name in lower case, as `rocminfo` prints it");
   }
   build_.gfx.emplace_back(name);
 }

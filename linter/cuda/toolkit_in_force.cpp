@@ -99,7 +99,8 @@ ToolkitChoice toolkit_from_path(const Catalogue& catalogue, std::string_view pat
 }
 
 bool runs_elsewhere(const Wrapper& wrapper) {
-  return !is_one_of(wrapper.name, {"srun", "time", "env", "nice", "timeout", "command", "exec", "ccache", "stdbuf", "mpirun", "mpiexec"}) ||
+  return !is_one_of(wrapper.name, {"srun", "time", "env", "nice", "timeout", "command", "exec", "ccache", "stdbuf",
+                                   "mpirun", "mpiexec"}) ||
          std::ranges::any_of(wrapper.words, [](const Word& word) { return word.text.starts_with("--container"); });
 }
 

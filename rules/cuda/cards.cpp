@@ -92,7 +92,8 @@ bool needs_ptx(const Build& build, const GpuModel& card) {
 }
 
 bool outruns_driver(const Job& job, const Build& build) {
-  return job.cluster && job.cluster->cuda.driver_toolkit && build.toolkit && *build.toolkit > *job.cluster->cuda.driver_toolkit;
+  return job.cluster && job.cluster->cuda.driver_toolkit && build.toolkit &&
+         *build.toolkit > *job.cluster->cuda.driver_toolkit;
 }
 
 }  // namespace sbatchlint::rules

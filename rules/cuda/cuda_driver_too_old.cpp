@@ -35,8 +35,10 @@ void weigh(const Job& job, const CudaCards& failing, Basis basis, Finding& findi
 
 Finding& report_major(const Job& job, Span span, std::string_view version, Basis basis, Findings& out) {
   const Release driver = *job.cluster->cuda.driver_toolkit;
-  Finding& finding = out.add(span, "CUDA {} needs a newer driver than this cluster's, which stops at CUDA {}", version, dotted(driver))
-          .leads_to("the job will start, then fail with \"CUDA driver version is insufficient for CUDA runtime version\"")
+  Finding& finding =
+      out.add(span, "CUDA {} needs a newer driver than this cluster's, which stops at CUDA {}", version, dotted(driver))
+          .leads_to(
+              "the job will start, then fail with \"CUDA driver version is insufficient for CUDA runtime version\"")
           .advise("use a CUDA {}.x release; `nvidia-smi` on a GPU node shows the driver's CUDA version", driver.first);
   weigh(job, cuda_cards(job), basis, finding);
   return finding;
@@ -45,16 +47,20 @@ Finding& report_major(const Job& job, Span span, std::string_view version, Basis
 void check_ptx(const Job& job, const Build& build, Findings& out) {
   const Release driver = *job.cluster->cuda.driver_toolkit;
   if (!outruns_driver(job, build) || build.toolkit->first > driver.first) return;
-  if (!build.compiles_kernels || build.use < Build::Use::possible || build.target_source == Build::TargetSource::build_host) return;
+  if (!build.compiles_kernels || build.use < Build::Use::possible ||
+      build.target_source == Build::TargetSource::build_host)
+    return;
   const CudaCards cards = cuda_cards(job);
   CudaCards failing = cards;
   std::erase_if(failing, [&](const GpuModel* card) { return !needs_ptx(build, *card); });
   if (failing.empty()) return;
   const FlagAdvice advice = advise_flags(job, cards, build);
-  Finding& finding = out.add(build.target_span(), "this program has only PTX for {}, and the driver cannot compile PTX from CUDA {}",
+  Finding& finding =
+      out.add(build.target_span(), "this program has only PTX for {}, and the driver cannot compile PTX from CUDA {}",
               cards_in_words(failing, "and"), dotted(*build.toolkit))
           .also(build.toolkit_choice.span, "the driver stops at CUDA {}", dotted(driver))
-          .leads_to("the job will start, then fail with \"the provided PTX was compiled with an unsupported toolchain\"")
+          .leads_to(
+              "the job will start, then fail with \"the provided PTX was compiled with an unsupported toolchain\"")
           .advise("{}; or load CUDA {} or older", advice.help, dotted(driver));
   offer_targets(job, build, advice.flags, finding);
   weigh(job, failing, build.toolkit_choice.basis, finding);
@@ -63,7 +69,8 @@ void check_ptx(const Job& job, const Build& build, Findings& out) {
 }
 
 void check(const Job& job, Findings& out) {
-  if (!job.cluster || !job.cluster->cuda.driver_toolkit || job.placements.size() != 1 || cuda_cards(job).empty()) return;
+  if (!job.cluster || !job.cluster->cuda.driver_toolkit || job.placements.size() != 1 || cuda_cards(job).empty())
+    return;
   if (may_use_compatibility_package(job)) return;
   const int newest_major = job.cluster->cuda.driver_toolkit->first;
   const std::optional<WheelPin>& wheel = job.cuda.wheel;
@@ -80,6 +87,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "cuda-driver-too-old", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{
+    .name = "cuda-driver-too-old", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
 
 }  // namespace sbatchlint::rules::cuda_driver_too_old

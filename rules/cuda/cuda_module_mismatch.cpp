@@ -21,7 +21,8 @@ CudaCards unserved_cards(const Job& job, const ToolkitChoice& choice) {
   CudaCards cards = cuda_cards(job);
   std::erase_if(cards, [&](const GpuModel* card) {
     return toolkits_serving(*job.catalogue, {card}).empty() ||
-           std::ranges::any_of(choice.candidates, [&](const Toolkit* toolkit) { return toolkit->serves(*card->compute_capability); });
+           std::ranges::any_of(choice.candidates,
+                               [&](const Toolkit* toolkit) { return toolkit->serves(*card->compute_capability); });
   });
   return cards;
 }
@@ -29,7 +30,8 @@ CudaCards unserved_cards(const Job& job, const ToolkitChoice& choice) {
 // What a build's own flags lead to is for the other rules to say.
 bool decides_for_itself(const Job& job, const Build& build) {
   return build.target_source != Build::TargetSource::toolkit_default || build.refusal || outruns_driver(job, build) ||
-         std::ranges::any_of(cuda_cards(job), [&](const GpuModel* card) { return !build.may_run_on(*card->compute_capability); });
+         std::ranges::any_of(cuda_cards(job),
+                             [&](const GpuModel* card) { return !build.may_run_on(*card->compute_capability); });
 }
 
 void report(const Job& job, const ToolkitUse& use, const CudaCards& failing, Findings& out) {
@@ -40,14 +42,15 @@ void report(const Job& job, const ToolkitUse& use, const CudaCards& failing, Fin
   if (able.empty() || (!everywhere && (by_default || !job.cluster))) return;
   const bool too_old = able.front()->release > toolkit.candidates.back()->release;
   Finding& finding =
-      out.add(toolkit.span, "CUDA {} is too {} for {}{}", toolkit.version, too_old ? "old" : "new", cards_in_words(failing, "and"),
-              everywhere ? " that the job asks for" : ", which the job may be given")
+      out.add(toolkit.span, "CUDA {} is too {} for {}{}", toolkit.version, too_old ? "old" : "new",
+              cards_in_words(failing, "and"), everywhere ? " that the job asks for" : ", which the job may be given")
           .labelled("CUDA {}{}", toolkit.version, by_default ? " by default" : "")
           .also(job.placement().gpu_choice, "{}{}", everywhere ? "" : "may give ", capabilities_in_words(failing))
           .leads_to("programs that use this toolkit have no machine code for the card, and {}{}",
                     too_old ? "fail unless they carry PTX" : "fail",
                     use.only_self_contained ? "; PyTorch from pip or conda brings its own CUDA instead" : "")
-          .advise("load {} (`module avail cuda` lists the versions), or ask for another type of GPU", toolkits_in_words(able, toolkit));
+          .advise("load {} (`module avail cuda` lists the versions), or ask for another type of GPU",
+                  toolkits_in_words(able, toolkit));
   if (toolkit.basis == Basis::overridable || use.only_self_contained) finding.at_most(Severity::warning);
   if (by_default || !everywhere || !job.cuda.builds.empty()) finding.at_most(Severity::note);
 }
@@ -63,6 +66,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "cuda-module-mismatch", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{
+    .name = "cuda-module-mismatch", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
 
 }  // namespace sbatchlint::rules::cuda_module_mismatch

@@ -10,7 +10,9 @@ void check(const Job& job, Findings& out) {
   const CudaCards cards = cuda_cards(job);
   if (cards.empty() || job.placements.size() > 1) return;
   for (const Build& build : job.cuda.builds) {
-    if (!build.always || build.use < (build.route == Build::Route::nvcc ? Build::Use::certain : Build::Use::possible) || !build.compiles_kernels) continue;
+    if (!build.always || build.use < (build.route == Build::Route::nvcc ? Build::Use::certain : Build::Use::possible) ||
+        !build.compiles_kernels)
+      continue;
     if (build.target_source != Build::TargetSource::written || build.refusal) continue;
     if (outruns_driver(job, build)) continue;
     const auto through_ptx = [&](const GpuModel* card) { return needs_ptx(build, *card); };

@@ -32,7 +32,8 @@ void check(const Job& job, Findings& out) {
   for (const Build& build : job.cuda.builds) {
     if (build.gfx.empty() || build.use < Build::Use::possible) continue;
     const std::string flags = spell_gfx(build, wanted);
-    Finding& finding = out.add(build.target_span(), "this program has no code for {}{}", cards_in_words(failing, "or"),
+    Finding& finding =
+        out.add(build.target_span(), "this program has no code for {}{}", cards_in_words(failing, "or"),
                 everywhere ? " that the job asks for" : ", which the job may be given")
             .labelled("builds {}", list_in_words(build.gfx, "and"))
             .also(job.placement().gpu_choice, "needs {}", list_in_words(wanted, "or"))
@@ -46,6 +47,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "hip-arch-mismatch", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{
+    .name = "hip-arch-mismatch", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
 
 }  // namespace sbatchlint::rules::hip_arch_mismatch

@@ -16,9 +16,10 @@ FlagAdvice valid_targets(const Job& job, const Build& build) {
     numbers.push_back(dotted(target.capability));
   }
   const std::set<Target> example{*plain.begin(), *std::next(plain.begin())};
-  return {.help = strf("name the card's compute capability as in {}; CUDA {} has {}",
-                       spell_targets(*job.catalogue, build, build.setting.empty() ? std::set{*plain.begin()} : example, false),
-                       dotted(newest.release), list_in_words(numbers, "and"))};
+  return {.help = strf(
+              "name the card's compute capability as in {}; CUDA {} has {}",
+              spell_targets(*job.catalogue, build, build.setting.empty() ? std::set{*plain.begin()} : example, false),
+              dotted(newest.release), list_in_words(numbers, "and"))};
 }
 
 void check(const Job& job, Findings& out) {

@@ -50,7 +50,8 @@ std::optional<Edit> edit_inside_variable(Span span, std::string_view typed, cons
   if (at == std::string_view::npos || at != typed.rfind("-arch") || has(typed, "code")) return std::nullopt;
   const std::size_t end = std::min(typed.find_first_of(" \"'", at), typed.size());
   const bool needs_quotes = has(flags, " ") && typed.find_first_of("\"'") == std::string_view::npos;
-  return Edit{span, strf("{}{}{}", typed.substr(0, at), needs_quotes ? strf("\"{}\"", flags) : flags, typed.substr(end))};
+  return Edit{span,
+              strf("{}{}{}", typed.substr(0, at), needs_quotes ? strf("\"{}\"", flags) : flags, typed.substr(end))};
 }
 
 bool lists_only_nvhpc_targets(std::string_view typed) {
@@ -72,7 +73,8 @@ std::optional<Edit> target_edit(const Build& build, Span span, std::string_view 
 
 }  // namespace
 
-std::string spell_targets(const Catalogue& catalogue, const Build& build, const std::set<Target>& targets, bool with_ptx) {
+std::string spell_targets(const Catalogue& catalogue, const Build& build, const std::set<Target>& targets,
+                          bool with_ptx) {
   if (build.setting.empty()) return nvcc_flags(targets, with_ptx);
   if (build.route == Route::make) return build.setting + targets.begin()->name();
   if (build.route == Route::kokkos) return kokkos_option(catalogue, build, targets.begin()->capability);

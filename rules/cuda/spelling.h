@@ -11,7 +11,8 @@
 namespace sbatchlint::rules {
 
 // `targets` is machine code, and is not empty. `with_ptx` also covers newer cards.
-std::string spell_targets(const Catalogue& catalogue, const Build& build, const std::set<Target>& targets, bool with_ptx);
+std::string spell_targets(const Catalogue& catalogue, const Build& build, const std::set<Target>& targets,
+                          bool with_ptx);
 std::string spell_gfx(const Build& build, const std::vector<std::string>& names);
 
 // Offers to put `spelt` in place of the build's targets, where they are typed plainly and in one place.

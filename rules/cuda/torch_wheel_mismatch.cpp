@@ -20,7 +20,8 @@ const Wheel* wheel_for(const Catalogue& catalogue, const CudaCards& cards) {
   for (const auto& entry : latest) {
     const Wheel* wheel = entry.second;
     const bool serves = std::ranges::all_of(cards, [&](const GpuModel* card) { return runs_on(*wheel, *card); });
-    if (serves && (!best || (wheel->toolkit.first == best->toolkit.first && wheel->last_torch > best->last_torch))) best = wheel;
+    if (serves && (!best || (wheel->toolkit.first == best->toolkit.first && wheel->last_torch > best->last_torch)))
+      best = wheel;
   }
   return best;
 }
@@ -37,7 +38,8 @@ void advise_wheel(const Job& job, const WheelPin& pin, Finding& finding) {
   std::string typed(job.source.text(pin.span));
   const std::size_t at = typed.rfind(tag);
   if (pin.names_release || at == std::string::npos) return;
-  finding.fixed_by(Fix::Safety::unsafe, strf("replace {} with {}", tag, better->tag()), {{pin.span, typed.replace(at, tag.size(), better->tag())}});
+  finding.fixed_by(Fix::Safety::unsafe, strf("replace {} with {}", tag, better->tag()),
+                   {{pin.span, typed.replace(at, tag.size(), better->tag())}});
 }
 
 void check(const Job& job, Findings& out) {
@@ -49,8 +51,9 @@ void check(const Job& job, Findings& out) {
   });
   const bool everywhere = is_every_card(job, failing);
   if (failing.empty() || (!everywhere && !job.cluster)) return;
-  Finding& finding = out.add(pin.span, "PyTorch's {} build has no code for {}{}", pin.candidates.front()->tag(), cards_in_words(failing, "or"),
-              everywhere ? " that the job asks for" : ", which the job may be given")
+  Finding& finding =
+      out.add(pin.span, "PyTorch's {} build has no code for {}{}", pin.candidates.front()->tag(),
+              cards_in_words(failing, "or"), everywhere ? " that the job asks for" : ", which the job may be given")
           .also(job.placement().gpu_choice, "{}{}", everywhere ? "" : "may give ", capabilities_in_words(failing))
           .leads_to("{}PyTorch will load, then fail with \"no kernel image is available for execution on the device\"",
                     everywhere ? "" : "on such a card ");
@@ -60,6 +63,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "torch-wheel-mismatch", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{
+    .name = "torch-wheel-mismatch", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
 
 }  // namespace sbatchlint::rules::torch_wheel_mismatch

@@ -6,7 +6,9 @@
 namespace sbatchlint::rules::unknown_module {
 namespace {
 
-std::string full_name(const Module& module) { return module.version.empty() ? module.name : module.name + "/" + module.version; }
+std::string full_name(const Module& module) {
+  return module.version.empty() ? module.name : module.name + "/" + module.version;
+}
 
 // Each module that the script loads, by where it is written.
 std::map<std::size_t, const Module*> loaded_modules(const Body& body) {
@@ -29,7 +31,9 @@ bool looks_beyond_the_site(const Body& body) {
 // Lmod takes cuda/12 and cuda/12.2 for cuda/12.2.1.
 bool lacks(const SiteCuda& cuda, const Module& module) {
   const std::string typed = full_name(module);
-  const auto same_package = [&](std::string_view listed) { return equal_ignoring_case(split(listed, '/').front(), module.name) && has(to_lower(typed), "cuda"); };
+  const auto same_package = [&](std::string_view listed) {
+    return equal_ignoring_case(split(listed, '/').front(), module.name) && has(to_lower(typed), "cuda");
+  };
   const auto matches = [&](std::string_view listed) {
     return listed.starts_with(typed) && (listed.size() == typed.size() || !is_digit(listed[typed.size()]));
   };
@@ -39,8 +43,8 @@ bool lacks(const SiteCuda& cuda, const Module& module) {
 
 void report_retired(const Job& job, const Module& module, const RetiredName& retired, Findings& out) {
   Finding& finding = out.add(module.span, "{} has retired the module {}", job.cluster->name, full_name(module))
-          .leads_to("the load will fail, and the job will go on without the module")
-          .at_most(Severity::warning);
+                         .leads_to("the load will fail, and the job will go on without the module")
+                         .at_most(Severity::warning);
   if (retired.replacement.empty()) {
     finding.advise("remove it, or find its successor with `module avail {}`", module.name);
     return;
@@ -66,8 +70,8 @@ void check(const Job& job, Findings& out) {
       report_retired(job, *module, *retired, out);
     } else if (lacks(cuda, *module)) {
       Finding& finding = out.add(module->span, "{} has no module {}", job.cluster->name, typed)
-              .leads_to("the load will fail, and the job will go on without CUDA")
-              .advise("load {}", list_in_words(cuda.modules, "or"));
+                             .leads_to("the load will fail, and the job will go on without CUDA")
+                             .advise("load {}", list_in_words(cuda.modules, "or"));
       if (has_fallback || !job.body.complete || cuda.reported.covers("modules")) finding.at_most(Severity::warning);
     }
   }
@@ -75,6 +79,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "unknown-module", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{
+    .name = "unknown-module", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
 
 }  // namespace sbatchlint::rules::unknown_module

@@ -11,7 +11,8 @@ inline std::string cuda_findings(std::string_view gres, std::string_view body, s
   std::vector<std::string> found;
   for (const Finding& finding : lint(script, {.cluster = std::move(cluster)})) {
     if (!finding.rule.starts_with("cuda-") &&
-        !is_one_of(finding.rule, {"invalid-gpu-target", "hip-arch-mismatch", "torch-wheel-mismatch", "unknown-module"})) continue;
+        !is_one_of(finding.rule, {"invalid-gpu-target", "hip-arch-mismatch", "torch-wheel-mismatch", "unknown-module"}))
+      continue;
     found.push_back(strf("{} {}", name_of(finding.severity), finding.rule));
   }
   return join(found, ", ");

@@ -19,7 +19,8 @@ TEST_CASE("cuda: each route is fixed in its own spelling") {
       {"TORCH_CUDA_ARCH_LIST='7.0 7.5' pip install .", "TORCH_CUDA_ARCH_LIST=8.0 pip install ."},
       {"nvfortran -acc -gpu=cc90 a.f90 -o sim", "nvfortran -acc -gpu=cc80 a.f90 -o sim"},
       {"clang++ --offload-arch=sm_90 a.cu -o sim", "clang++ --offload-arch=sm_80 a.cu -o sim"},
-      {"cmake -DKokkos_ARCH_HOPPER90=ON -DKokkos_ARCH_ZEN3=ON", "cmake -DKokkos_ARCH_AMPERE80=ON -DKokkos_ARCH_ZEN3=ON"},
+      {"cmake -DKokkos_ARCH_HOPPER90=ON -DKokkos_ARCH_ZEN3=ON",
+       "cmake -DKokkos_ARCH_AMPERE80=ON -DKokkos_ARCH_ZEN3=ON"},
       {"spack install amrex +cuda cuda_arch=90", "spack install amrex +cuda cuda_arch=80"},
       {"cmake -DGMX_CUDA_TARGET_SM=90", "cmake -DGMX_CUDA_TARGET_SM=80"},
   };
@@ -42,10 +43,11 @@ TEST_CASE("cuda: each route's malformed targets") {
     rule.reports(strf("{}\n", build));
   }
   for (const char* build :
-       {"cmake -DCMAKE_CUDA_ARCHITECTURES=OFF", "cmake -DCMAKE_CUDA_ARCHITECTURES=all-major", "CUDAARCHS=native cmake ..",
-        "cmake -DCMAKE_CUDA_ARCHITECTURES=$A", "TORCH_CUDA_ARCH_LIST='Ampere;9.0a+PTX 12.0' pip install .",
-        "nvc -gpu=cc80,managed,cuda12.2 a.c", "hipcc --offload-arch=gfx90a:xnack- a.cpp", "spack install x cuda_arch=none",
-        "make NVCCFLAGS='-arch=sm_$(SM)'", "make CFLAGS='-arch x86_64'"}) {
+       {"cmake -DCMAKE_CUDA_ARCHITECTURES=OFF", "cmake -DCMAKE_CUDA_ARCHITECTURES=all-major",
+        "CUDAARCHS=native cmake ..", "cmake -DCMAKE_CUDA_ARCHITECTURES=$A",
+        "TORCH_CUDA_ARCH_LIST='Ampere;9.0a+PTX 12.0' pip install .", "nvc -gpu=cc80,managed,cuda12.2 a.c",
+        "hipcc --offload-arch=gfx90a:xnack- a.cpp", "spack install x cuda_arch=none", "make NVCCFLAGS='-arch=sm_$(SM)'",
+        "make CFLAGS='-arch x86_64'"}) {
     rule.accepts(strf("{}\n", build));
   }
 }
@@ -78,7 +80,9 @@ TEST_CASE("cuda-driver-too-old: a reported driver gives no error") {
 }
 
 TEST_CASE("torch-wheel-mismatch: reads each way to pin a build") {
-  const auto after = [](std::string_view install) { return cuda_findings("gpu:rtxpro6000:1", strf("{}\npython a.py", install)); };
+  const auto after = [](std::string_view install) {
+    return cuda_findings("gpu:rtxpro6000:1", strf("{}\npython a.py", install));
+  };
   CHECK(after("pip install torch==2.4.0+cu121") == "error torch-wheel-mismatch");
   CHECK(after("uv pip install torch --torch-backend=cu124") == "warning torch-wheel-mismatch");
   CHECK(after("conda install pytorch pytorch-cuda=12.1 -c pytorch") == "warning torch-wheel-mismatch");
