@@ -14,6 +14,10 @@ def is_refused(report):
     return any(finding["outcome"] == "rejected" for finding in report["findings"])
 
 
+def has_refusal_error(report):
+    return any(finding["outcome"] == "rejected" and finding["severity"] == "error" for finding in report["findings"])
+
+
 class RecordedSlurmTest(ProgramTest):
     def setUp(self):
         super().setUp()
@@ -40,8 +44,8 @@ class RecordedSlurmTest(ProgramTest):
                 self.assertEqual(refused - really, set())
                 self.assertLessEqual(len(really - refused), 0.005 * len(self.cases), sorted(really - refused))
 
-    def test_with_no_release_only_what_both_refuse_is_refused(self):
-        refused = [case for case, report in self.reports("lint", None) if is_refused(report)]
+    def test_with_no_release_only_what_both_refuse_is_an_error(self):
+        refused = [case for case, report in self.reports("lint", None) if has_refusal_error(report)]
         self.assertTrue(refused)
         self.assertEqual([case["id"] for case in refused if "accept" in case["versions"].values()], [])
 
