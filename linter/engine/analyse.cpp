@@ -1,8 +1,5 @@
 #include "linter/engine/analyse.h"
 
-#include <algorithm>
-#include <tuple>
-
 #include "linter/advise/usage/evidence.h"
 #include "linter/cluster/place.h"
 #include "linter/cuda/find_builds.h"
@@ -22,21 +19,6 @@ Value<MiB> gpu_memory_need(const std::vector<Annotation>& annotations, const Con
   return size > 0 ? Value<MiB>(*size, origin) : Value<MiB>::unknown_at(origin);
 }
 
-Finding merged_into(Finding one, const std::vector<Finding>& all) {
-  const auto gravity = [](const Finding& finding) {
-    return std::pair(finding.outcome == Outcome::rejected, finding.severity);
-  };
-  const Finding& gravest = *std::ranges::max_element(all, {}, gravity);
-  if (gravest.outcome != Outcome::rejected) return one;
-  one.outcome = Outcome::rejected;
-  one.severity = std::max(one.severity, gravest.severity);
-  one.message += strf(", and refuses it: {}", gravest.message);
-  one.consequence = gravest.consequence;
-  if (gravest.span != one.span) one.related.insert(one.related.begin(), {gravest.span, "this is refused"});
-  std::erase_if(one.related, [](const Label& label) { return label.span.empty(); });
-  return one;
-}
-
 }  // namespace
 
 Job analyse(Source source, const Context& context) {
@@ -52,23 +34,6 @@ Job analyse(Source source, const Context& context) {
   job.usage = context.usage;
   if (job.usage && job.gpu_memory_need.absent()) job.gpu_memory_need = advise::measured_gpu_need(job);
   return job;
-}
-
-std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules) {
-  std::vector<Finding> found;
-  for (const RuleEntry& entry : rules) {
-    Findings out(*entry.rule, found);
-    entry.rule->check(job, out);
-  }
-  const auto key = [](const Finding& finding) { return std::tie(finding.span.begin, finding.rule, finding.message); };
-  std::stable_sort(found.begin(), found.end(), [&](const Finding& a, const Finding& b) { return key(a) < key(b); });
-  // A function's commands are seen at each call, and a directive in each component that inherits it.
-  found.erase(
-      std::unique(found.begin(), found.end(), [&](const Finding& a, const Finding& b) { return key(a) == key(b); }),
-      found.end());
-  const auto only = std::ranges::find(found, true, &Finding::stands_for_all);
-  if (only != found.end()) return {merged_into(*only, found)};
-  return found;
 }
 
 }  // namespace sbatchlint

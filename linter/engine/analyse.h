@@ -21,7 +21,7 @@ struct Context {
 
 Job analyse(Source source, const Context& context);
 
-// In the order of the script.
+// In the order of the script. Includes the faults of what the script itself submits.
 std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules);
 
 }  // namespace sbatchlint

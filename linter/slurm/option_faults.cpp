@@ -35,42 +35,11 @@ constexpr OtherName other_names[] = {
     {"--cwd", "--chdir"},
 };
 
-constexpr std::string_view srun_only_options[] = {
-    "--accel-bind",
-    "--bcast",
-    "--compress",
-    "--cpu-bind",
-    "--cpu_bind",
-    "--disable-status",
-    "--epilog",
-    "--exact",
-    "--het-group",
-    "--immediate",
-    "--jobid",
-    "--kill-on-bad-exit",
-    "--label",
-    "--mpi",
-    "--msg-timeout",
-    "--multi-prog",
-    "--overlap",
-    "--preserve-env",
-    "--prolog",
-    "--pty",
-    "--relative",
-    "--quit-on-interrupt",
-    "--slurmd-debug",
-    "--task-epilog",
-    "--task-prolog",
-    "--unbuffered",
-    "--whole",
-    "--x11",
-    "-E",
-    "-I",
-    "-K",
-    "-l",
-    "-u",
-    "-X",
-};
+bool is_srun_only(std::string_view name) {
+  if (!name.starts_with("--")) return is_one_of(name, {"-E", "-I", "-K", "-l", "-u", "-X"});
+  return name == "--x11" || (contains(srun_only_options(), name.substr(2)) ||
+                             contains(srun_only_options(), std::string(name.substr(2)) + "="));
+}
 
 // Of the Shifter container plug-in.
 constexpr std::string_view well_known_plugin_options[] = {"--image", "--module", "--volume"};
@@ -102,7 +71,7 @@ HeaderProblem unknown_option_problem(const ParsedOption& parsed, const Cluster* 
     problem.message = option->removed ? strf("{} was removed in Slurm {}", parsed.name, release_name(*option->removed))
                                       : strf("{} needs Slurm {} or later", parsed.name, release_name(option->added));
     problem.help = "remove it, unless sbatch --version shows a release that has it";
-  } else if (contains(srun_only_options, parsed.name)) {
+  } else if (is_srun_only(parsed.name)) {
     problem.message = strf("{} is an option of srun, not of sbatch", parsed.name);
     problem.help = "move it to the srun command in the body of the script";
   } else if (contains(well_known_plugin_options, parsed.name)) {

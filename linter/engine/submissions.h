@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "linter/model/rule.h"
+
+namespace sbatchlint {
+
+// Something that a script hands to the scheduler while it runs, recast as a script that can be checked by itself:
+// a job in a literal here-document, or the options of an sbatch, salloc, srun or bsub command.
+struct Submission {
+  struct Piece {
+    Span inner;  // in `script`
+    Span outer;  // in the script that submits it
+  };
+  enum class Extent {
+    whole_job,
+    script_alone,  // some options on its command line are unknown
+    options_alone  // the directives that go with them are unknown
+  };
+
+  std::string program;
+  Extent extent = Extent::whole_job;
+  std::string script;
+  std::string arguments;
+  std::vector<Piece> pieces;
+
+  // Whether enough is known for this rule to judge it.
+  bool can_be_judged_by(const RuleEntry& entry) const;
+  // A finding in `script` as one in the script that submits it; nothing when it points at no part of that.
+  std::optional<Finding> carried_out(Finding finding) const;
+};
+
+std::vector<Submission> submissions_of(const Job& job);
+
+}  // namespace sbatchlint
