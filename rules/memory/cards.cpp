@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rules/memory/change_card.h"
+
 namespace sbatchlint::rules {
 
 std::vector<const GpuType*> cards_by_memory(const Job& job) {
@@ -21,12 +23,25 @@ std::string cards_in_words(const std::vector<const GpuType*>& cards) {
   return list_in_words(names, "or");
 }
 
-void advise_other_card(const Job& job, const std::vector<const GpuType*>& cards, Finding& finding) {
-  finding.advise("ask for {}", cards_in_words(cards));
-  const auto asks = gpu_asks(job.request());
-  if (asks.size() != 1 || asks[0].item->type.empty() || asks[0].item->type_span.empty()) return;
-  const std::string& type = cards.front()->name;
-  finding.fixed_by(Fix::Safety::unsafe, strf("ask for {}", type), {{asks[0].item->type_span, type}});
+std::vector<advise::Offer> offers_of(const Job& job, const std::vector<const GpuType*>& cards, Count count) {
+  std::vector<advise::Offer> offers;
+  for (const GpuType* card : advise::one_of_each_kind(cards)) {
+    auto offer = advise::find_offer(*job.cluster, *job.catalogue, *card, count);
+    if (offer && offer->allocation.gpus() == count) offers.push_back(std::move(*offer));
+  }
+  return offers;
+}
+
+void advise_other_card(const Job& job, const std::vector<advise::Offer>& offers, Finding& finding) {
+  std::vector<const GpuType*> cards;
+  cards.reserve(offers.size());
+  for (const advise::Offer& offer : offers) cards.push_back(offer.allocation.card);
+  const advise::Offer& best = offers.front();
+  finding.advise("ask for {}{} {}", cards_in_words(cards), cards.size() > 1 ? "; for the first, write" : ": write",
+                 join(best.wording.selection, " "));
+  if (auto edits = edits_to_get(job, best.allocation)) {
+    finding.fixed_by(Fix::Safety::unsafe, strf("ask for {}", cards_in_words({cards.front()})), std::move(*edits));
+  }
 }
 
 }  // namespace sbatchlint::rules

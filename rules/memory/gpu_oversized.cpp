@@ -8,7 +8,8 @@ void check(const Job& job, Findings& out) {
   const MiB* need = job.gpu_memory_need.known();
   const auto cards = cards_by_memory(job);
   if (!need || cards.empty() || !job.cluster) return;
-  const auto smaller = advise::much_smaller_cards(*job.cluster, *need, *cards.front()->memory);
+  const auto smaller = offers_of(job, advise::much_smaller_cards(*job.cluster, *need, *cards.front()->memory),
+                                 shape_of(job.request()).gpus.value_or(1));
   if (smaller.empty()) return;
 
   Finding& finding = out.add(job.placement().gpu_choice, "the job needs {} of GPU memory, but asks for {}",

@@ -2,6 +2,7 @@
 
 #include "linter/advise/card_fit.h"
 #include "linter/advise/usage/evidence.h"
+#include "linter/advise/choose.h"
 #include "rules/memory/cards.h"
 
 namespace sbatchlint::rules::gpu_too_small {
@@ -11,12 +12,24 @@ void advise_larger(const Job& job, MiB need, Count gpus, Finding& finding) {
   const MiB share = divide_up(need, gpus);
   if (!job.cluster) {
     finding.advise("ask for a card of at least {}", size_in_words(share));
-  } else if (const auto cards = advise::cards_of_at_least(*job.cluster, share); !cards.empty()) {
-    advise_other_card(job, cards, finding);
-  } else if (const auto all = advise::cards_of_at_least(*job.cluster, 1); !all.empty()) {
-    finding.advise("no card here is large enough: shard the model over at least {} of {}",
-                   divide_up(need, *all.back()->memory), cards_in_words({all.back()}));
+    return;
   }
+  auto cards = advise::cards_of_at_least(*job.cluster, share);
+  std::ranges::stable_partition(cards, [&](const GpuType* card) { return card->memory >= advise::with_headroom(share); });
+  if (const auto offers = offers_of(job, cards, gpus); !offers.empty()) return advise_other_card(job, offers, finding);
+
+  const auto advice = advise::choose_cards(*job.cluster, *job.catalogue, {.memory = need});
+  if (!advice || advice->choices.empty()) {
+    finding.advise("no request that {} allows holds this much: quantise, offload to RAM or shrink the batch",
+                   job.cluster->name);
+    return;
+  }
+  const advise::Choice& best = advice->choices.front();
+  const Count nodes = best.offer.allocation.nodes;
+  finding.advise("{} {} of {}: write {}{}",
+                 best.card().memory < need ? "no card here is large enough; shard the model over" : "ask for",
+                 best.count(), cards_in_words({&best.card()}), join(best.offer.wording.selection, " "),
+                 nodes > 1 ? strf(" on {} nodes", nodes) : "");
 }
 
 void check(const Job& job, Findings& out) {

@@ -25,7 +25,7 @@ TEST_CASE("gpu-too-small") {
   rule.accepts("#SBATCH -p gpu --gres=gpu:a100:1");
 
   const RuleTester huge{"gpu-too-small", {.cluster = "sagehen", .gpu_memory = 150 * gib}};
-  CHECK(has(huge.reports("#SBATCH -p gpu --gres=gpu:a100:1").help, "at least 2 of rtxpro6000"));
+  CHECK(has(huge.reports("#SBATCH -p gpu --gres=gpu:a100:1").help, "over 2 of rtxpro6000"));
 }
 
 TEST_CASE("gpu-too-small with no cluster trusts only what every card of that name has in common") {

@@ -45,10 +45,9 @@ Result<Plan> make_plan(const CheckArguments& arguments, std::span<const report::
   }
   if (!plan.format) return Error{strf("--format takes {}, not \"{}\"", list_in_words(names, "or"), arguments.format)};
   if (!arguments.gpu_memory.empty()) {
-    plan.context.gpu_memory = parse_size(arguments.gpu_memory);
-    if (plan.context.gpu_memory <= 0) {
-      return Error{strf("--gpu-memory takes a size with its unit, such as 60G, not \"{}\"", arguments.gpu_memory)};
-    }
+    const auto size = parse_gpu_memory(arguments.gpu_memory);
+    if (!size) return size.error();
+    plan.context.gpu_memory = *size;
   }
   if (!arguments.cluster.empty()) {
     const auto cluster = find_cluster(arguments.cluster);

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "linter/advise/estimate.h"
+
 // The subcommands, each with its arguments as typed. They return the exit status.
 namespace sbatchlint::cli {
 
@@ -27,6 +29,19 @@ struct CheckArguments {
 
 int lint(const CheckArguments& arguments);
 int show(const CheckArguments& arguments);
+
+struct AdviseArguments {
+  std::string cluster;
+  std::string format = "text";
+  std::string gpu_memory;
+  advise::Workload workload;
+  bool ecc = false;
+  bool fp64 = false;
+  std::vector<std::string> busy;
+};
+
+int advise_gpu(const AdviseArguments& arguments);
+Result<MiB> parse_gpu_memory(const std::string& text);
 
 int list_rules();
 int explain_rule(const std::string& name);

@@ -44,6 +44,32 @@ void add_lint_options(CLI::App& command, CheckArguments& arguments) {
       ->check(CLI::Range(1, 256).description(""));
 }
 
+void add_advise_options(CLI::App& command, AdviseArguments& arguments) {
+  command.add_option("--cluster", arguments.cluster, "A listed cluster or a profile file")->type_name("NAME")->required();
+  CLI::Option* memory = command.add_option("--gpu-memory", arguments.gpu_memory, "The GPU memory needed, such as 60G");
+  advise::Workload& work = arguments.workload;
+  CLI::Option* model = command.add_option("--params", work.parameters, "Or estimate it from a model's size, such as 7B");
+  model->type_name("COUNT")->excludes(memory->type_name("SIZE"));
+  const auto detail = [&](const char* name, auto& value, const char* type, const char* description) {
+    return command.add_option(name, value, description)->type_name(type)->needs(model);
+  };
+  model->needs(detail("--task", work.task, "TASK", "inference, lora, qlora or train"));
+  detail("--precision", work.precision, "TYPE", "Of the weights: fp32, bf16 (the default), fp16, fp8, int8 or int4");
+  detail("--batch", work.batch, "N", "Sequences at once; 1 by default");
+  detail("--sequence-length", work.sequence_length, "N", "Tokens in each; 2048 by default");
+  detail("--optimizer", work.optimizer, "NAME", "adam (the default), adam-bf16, adam-8bit or sgd");
+  command.add_flag("--checkpointing", work.checkpointing, "Activations are recomputed")->needs(model);
+  command.add_flag("--ecc", arguments.ecc, "Leave out cards with no ECC memory");
+  command.add_flag("--fp64", arguments.fp64, "Prefer cards that are fast in double precision");
+  command.add_option("--busy", arguments.busy, "A card with a long queue; may be repeated")
+      ->type_name("TYPE")
+      ->delimiter(',')
+      ->take_all();
+  command.add_option("--format", arguments.format, "text (the default) or json")
+      ->type_name("FORMAT")
+      ->check(CLI::IsMember({"text", "json"}).description(""));
+}
+
 void add_import_options(CLI::App& command, ImportArguments& arguments) {
   command
       .add_option("files", arguments.paths, "slurm.conf, saved output of scontrol or sinfo, or -; none runs scontrol")
@@ -82,6 +108,9 @@ int run(int argc, char** argv) {
   add_lint_options(command(app, "lint", "Find faults in job scripts", [&] { return lint(check); }), check);
   add_script_options(command(app, "show", "Show what the scheduler will understand", [&] { return show(check); }),
                      check, "text (the default) or json");
+  AdviseArguments wanted;
+  add_advise_options(command(app, "advise", "Choose a GPU, and print what to write", [&] { return advise_gpu(wanted); }),
+                     wanted);
   command(app, "rules", "List the rules", list_rules);
   command(app, "explain", "Explain a rule, with examples", [&] { return explain_rule(name); })
       .add_option("rule", name, "The rule's name")

@@ -1,0 +1,162 @@
+#include "linter/advise/allocation.h"
+
+#include <algorithm>
+
+#include "linter/base/text.h"
+
+namespace sbatchlint::advise {
+namespace {
+
+// Where a site advises nothing: cores enough to feed a card. The RAM is then as large as the card's memory.
+constexpr Count usual_cpus_per_gpu = 8;
+// A partition with a shorter limit gets a --time, so that the limit is in plain sight.
+constexpr Minutes short_limit = Minutes{24} * 60;
+constexpr Minutes usual_time = Minutes{4} * 60;
+
+// Slurm writes 0 or -1 for no limit.
+void lower_to(Count& amount, std::optional<Count> limit, Count shared_by = 1) {
+  if (limit > 0) amount = std::min(amount, std::max(*limit / shared_by, Count{1}));
+}
+
+const NodeResource* resource_of(const NodeGroup& group, const GpuType& card, const Cluster& cluster) {
+  const auto found = std::ranges::find_if(group.resources, [&](const NodeResource& resource) {
+    return resource.card && resource.count != 0 && same_kind(cluster.gpu_types[*resource.card], card);
+  });
+  return found == group.resources.end() ? nullptr : &*found;
+}
+
+// Spreads the cards over as few nodes as the partition takes, the same number on each.
+bool lay_out(Allocation& plan, Count count, const NodeResource& resource, const Cluster& cluster) {
+  const Count on_node = resource.count.value_or(count);
+  const auto limits = limits_on(cluster, plan.partition, plan.qos);
+  plan.nodes = std::max(divide_up(count, on_node), plan.partition ? plan.partition->min_nodes.value_or(1) : 1);
+  plan.gpus_per_node = divide_up(count, plan.nodes);
+  for (const Limits* limit : limits) {
+    plan.gpus_per_node = std::max(plan.gpus_per_node, limit->min_gpus_per_node.value_or(0));
+  }
+  if (plan.gpus_per_node > resource.count.value_or(plan.gpus_per_node)) return false;
+  if (plan.partition && plan.partition->max_nodes > 0 && plan.nodes > plan.partition->max_nodes) return false;
+  if (plan.gpus() > total_of_kind(cluster, *plan.card).value_or(plan.gpus())) return false;
+  return std::ranges::all_of(limits, [&](const Limits* limit) {
+    return plan.gpus() <= limit->gpus.value_or(plan.gpus()) && plan.nodes <= limit->nodes.value_or(plan.nodes);
+  });
+}
+
+// The advised cores and RAM, within the cards' share of every node that the job may get.
+void take_share_of_nodes(Allocation& plan, const Cluster& cluster) {
+  Count cpus = plan.group->advice.cpus_per_gpu.value_or(usual_cpus_per_gpu);
+  MiB memory = plan.group->advice.memory_per_gpu.value_or(plan.card->memory.value_or(gib));
+  for (const NodeGroup& group : cluster.node_groups) {
+    if (!scope_covers(group.partitions, plan.partition, cluster) || !resource_of(group, *plan.card, cluster)) continue;
+    Count gpus = 0;
+    for (const NodeResource& resource : group.resources) gpus += resource.name == "gpu" ? resource.count.value_or(0) : 0;
+    gpus = std::max(gpus, plan.gpus_per_node);
+    lower_to(cpus, group.advice.cpus_per_gpu);
+    lower_to(cpus, group.cpus, gpus);
+    lower_to(memory, group.advice.memory_per_gpu);
+    lower_to(memory, group.advice.ample_memory_per_gpu);
+    lower_to(memory, group.memory, gpus);
+  }
+  plan.cpus_per_node = times(cpus, plan.gpus_per_node);
+  plan.memory_per_node = times(memory, plan.gpus_per_node);
+}
+
+void keep_within_caps(Allocation& plan, const Cluster& cluster) {
+  for (const Limits* limit : limits_on(cluster, plan.partition, plan.qos)) {
+    lower_to(plan.cpus_per_node, limit->cpus, plan.nodes);
+    lower_to(plan.memory_per_node, limit->memory, plan.nodes);
+  }
+  if (plan.partition) {
+    const ResourceSettings& settings = plan.partition->settings;
+    lower_to(plan.cpus_per_node, plan.partition->max_cpus_per_node);
+    lower_to(plan.memory_per_node, settings.max_memory_per_node);
+    lower_to(plan.memory_per_node, times(settings.max_memory_per_cpu.value_or(0), plan.cpus_per_node));
+  }
+  if (plan.memory_per_node > gib) plan.memory_per_node -= plan.memory_per_node % gib;
+}
+
+std::optional<Minutes> time_to_state(const Allocation& plan, const Cluster& cluster) {
+  const Partition partition = plan.partition ? *plan.partition : Partition{};
+  Minutes time = plan.qos && plan.qos->max_time > 0 ? *plan.qos->max_time : usual_time;
+  lower_to(time, partition.max_time);
+  const bool default_too_long = partition.default_time > partition.max_time || partition.default_time == unlimited_time;
+  const bool tight_limit = partition.max_time > 0 && (partition.max_time < short_limit || default_too_long);
+  const bool required = std::ranges::any_of(options_required(cluster, plan.partition), [](const RequiredOption* one) {
+    return contains(one->options, "--time") || contains(one->options, "-W");
+  });
+  return plan.qos || tight_limit || required ? std::optional(time) : std::nullopt;
+}
+
+// Under the default QOS if its caps allow, and otherwise under the first whose caps do.
+bool complete(Allocation& plan, Count count, const NodeResource& resource, const Cluster& cluster) {
+  bool laid_out = lay_out(plan, count, resource, cluster);
+  for (const Qos& qos : cluster.qos) {
+    if (laid_out || qos.is_default || !scope_covers(qos.partitions, plan.partition, cluster)) continue;
+    plan.qos = &qos;
+    laid_out = lay_out(plan, count, resource, cluster);
+  }
+  if (!laid_out) return false;
+  take_share_of_nodes(plan, cluster);
+  keep_within_caps(plan, cluster);
+  plan.time = time_to_state(plan, cluster);
+  return true;
+}
+
+}  // namespace
+
+bool same_kind(const GpuType& a, const GpuType& b) { return a.name == b.name && a.memory == b.memory; }
+
+std::optional<Count> total_of_kind(const Cluster& cluster, const GpuType& card) {
+  Count total = 0;
+  for (const GpuType& other : cluster.gpu_types) {
+    if (!same_kind(card, other)) continue;
+    if (!other.total) return std::nullopt;
+    total += *other.total;
+  }
+  return total;
+}
+
+bool scope_covers(const PartitionScope& scope, const Partition* partition, const Cluster& cluster) {
+  if (scope.empty()) return true;
+  return partition && contains(scope, static_cast<std::size_t>(partition - cluster.partitions.data()));
+}
+
+std::vector<const Limits*> limits_on(const Cluster& cluster, const Partition* partition, const Qos* qos) {
+  const auto usual = std::ranges::find_if(cluster.qos, &Qos::is_default);
+  if (!qos && usual != cluster.qos.end()) qos = &*usual;
+  std::vector<const Limits*> found;
+  for (const Limits& limits : cluster.limits) {
+    if (!scope_covers(limits.partitions, partition, cluster)) continue;
+    if (limits.qos.empty() || (qos && contains(limits.qos, qos->name))) found.push_back(&limits);
+  }
+  return found;
+}
+
+std::vector<const RequiredOption*> options_required(const Cluster& cluster, const Partition* partition) {
+  std::vector<const RequiredOption*> found;
+  for (const RequiredOption& required : cluster.required_options) {
+    if (!required.options.empty() && scope_covers(required.partitions, partition, cluster)) found.push_back(&required);
+  }
+  return found;
+}
+
+std::vector<Allocation> allocations_of(const Cluster& cluster, const GpuType& card, Count count) {
+  std::vector<Allocation> plans;
+  for (const NodeGroup& group : cluster.node_groups) {
+    const NodeResource* resource = resource_of(group, card, cluster);
+    if (!resource) continue;
+    const auto try_in = [&](const Partition* partition) {
+      Allocation plan{.card = &card,
+                      .group = &group,
+                      .partition = partition,
+                      .type = resource->type.value_or(""),
+                      .node_size_known = resource->count.has_value()};
+      if (complete(plan, count, *resource, cluster)) plans.push_back(std::move(plan));
+    };
+    if (cluster.partitions.empty()) try_in(nullptr);
+    for (const std::size_t index : group.partitions) try_in(&cluster.partitions[index]);
+  }
+  return plans;
+}
+
+}  // namespace sbatchlint::advise

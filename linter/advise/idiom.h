@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "linter/advise/allocation.h"
+
+// The one place that knows how each scheduler, and each site's [advice], spells a request.
+namespace sbatchlint::advise {
+
+struct Wording {
+  std::vector<std::string> selection;  // the options that choose the cards: "--partition=gpu", "--gres=gpu:a100:1"
+  std::vector<std::string> directives;  // whole lines: those options, then nodes, cores, memory and time
+  std::vector<std::string> to_fill_in;  // options that the site requires, whose values are only examples
+};
+
+Wording wording_of(const Allocation& plan, const Cluster& cluster);
+
+// Whether the site's own way of asking names the allocation's partition outright.
+bool site_names_partition(const Allocation& plan, const Cluster& cluster);
+
+}  // namespace sbatchlint::advise

@@ -1,0 +1,123 @@
+#include "linter/advise/offer.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "linter/base/text.h"
+#include "linter/cluster/place.h"
+#include "linter/slurm/read_header.h"
+
+namespace sbatchlint::advise {
+namespace {
+
+constexpr Count most_gpus = 4096;
+constexpr std::size_t most_placements = 256;
+
+bool has_other_cards(const NodeGroup& group, const GpuType& card, const Cluster& cluster) {
+  return std::ranges::any_of(group.resources, [&](const NodeResource& resource) {
+    return resource.name == "gpu" && !(resource.card && same_kind(cluster.gpu_types[*resource.card], card));
+  });
+}
+
+// The other nodes of the partition that could serve the request with another card.
+std::vector<const NodeGroup*> rivals_of(const Allocation& plan, const Cluster& cluster) {
+  std::vector<const NodeGroup*> rivals;
+  for (const NodeGroup& group : cluster.node_groups) {
+    if (&group == plan.group || !scope_covers(group.partitions, plan.partition, cluster)) continue;
+    if (has_other_cards(group, *plan.card, cluster)) rivals.push_back(&group);
+  }
+  return rivals;
+}
+
+// The ways to keep the job off other cards, the plainest first.
+std::vector<Allocation> narrowings_of(const Allocation& plan, const Cluster& cluster) {
+  std::vector<Allocation> plans{plan};
+  const auto rivals = rivals_of(plan, cluster);
+  std::vector<std::string> features = plan.group->features;
+  // A feature that no rival has can single out the card; one that names the card says so best.
+  const auto shared = [&](const std::string& feature) {
+    return std::ranges::any_of(rivals, [&](const NodeGroup* rival) { return contains(rival->features, feature); });
+  };
+  std::ranges::stable_sort(features, {}, [&](const std::string& feature) {
+    return std::pair(shared(feature), !has(to_lower(feature), to_lower(plan.card->name)));
+  });
+  for (const std::string& feature : features) plans.emplace_back(plan).feature = feature;
+  std::vector<std::string> hosts;
+  for (const NodeGroup* rival : rivals) hosts.push_back(rival->names);
+  if (!hosts.empty() && !contains(hosts, "")) plans.emplace_back(plan).excluded_nodes = join(hosts, ",");
+  return plans;
+}
+
+bool is_placed(const Offer& offer, const Cluster& cluster, const Catalogue& catalogue) {
+  const Allocation& plan = offer.allocation;
+  const Source script("advice", "#!/bin/bash\n" + join(offer.wording.directives, "\n") + "\n");
+  const Header header = slurm::read_header(script, &cluster, "");
+  if (!header.problems.empty()) return false;
+  const Placement placement = cluster::place(header, &cluster, catalogue).front();
+  if (plan.partition && !contains(placement.partitions, plan.partition)) return false;
+  return lands_only_on(*plan.card, header.components.front(), placement, cluster);
+}
+
+// The solver knows Slurm alone. Elsewhere the card must be named, or be the only one in its queue.
+bool names_its_card(const Offer& offer, const Cluster& cluster) {
+  const Allocation& plan = offer.allocation;
+  const std::string words = join(offer.wording.selection, " ");
+  const auto rivals = rivals_of(plan, cluster);
+  return std::ranges::all_of(rivals, [&](const NodeGroup* rival) {
+    return std::ranges::any_of(split_words(words, " =:\"[]"), [&](std::string_view word) {
+      return word == plan.type || (contains(plan.group->features, word) && !contains(rival->features, word));
+    });
+  });
+}
+
+// Lower is better: no spare cards or nodes, then the partition that the site would send a newcomer to.
+auto preference(const Allocation& plan, const Cluster& cluster) {
+  const Partition partition = plan.partition ? *plan.partition : Partition{};
+  const bool unusual = !partition.is_default && !site_names_partition(plan, cluster);
+  const Minutes longest = partition.max_time > 0 ? *partition.max_time : Minutes{1} << 40;
+  return std::tuple(unusual && partition.preemptible, plan.gpus(), plan.nodes, plan.qos != nullptr,
+                    !site_names_partition(plan, cluster), unusual, -longest);
+}
+
+}  // namespace
+
+std::vector<const GpuType*> one_of_each_kind(const std::vector<const GpuType*>& cards) {
+  std::vector<const GpuType*> kinds;
+  for (const GpuType* card : cards) {
+    if (std::ranges::none_of(kinds, [&](const GpuType* kind) { return same_kind(*kind, *card); })) kinds.push_back(card);
+  }
+  return kinds;
+}
+
+bool lands_only_on(const GpuType& card, const Request& request, const Placement& placement, const Cluster& cluster) {
+  const auto asks = gpu_asks(request);
+  if (!placement.misfits.empty() || placement.gpus.empty() || asks.empty()) return false;
+  if (!std::ranges::all_of(placement.gpus, [&](const GpuType& got) { return same_kind(got, card); })) return false;
+  if (!asks.front().item->type.empty()) return true;
+  // An untyped request may also get a card that the profile says nothing about.
+  for (std::size_t index = 0; index < placement.groups.size(); ++index) {
+    const bool open = placement.groups[index].fit != Fit::does_not_fit;
+    if (open && has_other_cards(cluster.node_groups[index], card, cluster)) return false;
+  }
+  return true;
+}
+
+std::optional<Offer> find_offer(const Cluster& cluster, const Catalogue& catalogue, const GpuType& card, Count count) {
+  // The slices of a divided card cannot work together.
+  const bool slice = card.model && !card.model->mig_profile.empty();
+  if (count > (slice ? 1 : most_gpus)) return std::nullopt;
+  std::vector<Allocation> plans = allocations_of(cluster, card, count);
+  std::ranges::stable_sort(plans, {}, [&](const Allocation& plan) { return preference(plan, cluster); });
+  std::size_t tried = 0;
+  for (const Allocation& plan : plans) {
+    for (const Allocation& narrowed : narrowings_of(plan, cluster)) {
+      if (++tried > most_placements) return std::nullopt;
+      Offer offer{narrowed, wording_of(narrowed, cluster)};
+      const bool on_slurm = cluster.scheduler == Scheduler::slurm;
+      if (on_slurm ? is_placed(offer, cluster, catalogue) : names_its_card(offer, cluster)) return offer;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sbatchlint::advise

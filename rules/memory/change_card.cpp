@@ -1,0 +1,105 @@
+#include "rules/memory/change_card.h"
+
+#include <algorithm>
+
+#include "linter/advise/offer.h"
+#include "linter/base/format.h"
+#include "linter/cluster/place.h"
+#include "linter/cluster/solver/caps.h"
+
+namespace sbatchlint::rules {
+namespace {
+
+// A copy of the header that is changed step by step, with the edits that would change the script alike.
+class CardChange {
+ public:
+  CardChange(const Job& job, const advise::Allocation& plan, const GpuAsk& ask)
+      : job_(job), plan_(plan), ask_(ask), header_(job.header) {}
+
+  bool set_type() {
+    if (ask_.item->type == plan_.type) return true;
+    const std::string_view value = job_.source.text().substr(ask_.origin.value_span.begin, ask_.origin.value_span.size());
+    if (plan_.type.empty()) return false;
+    if (!ask_.item->type.empty() && !ask_.item->type_span.empty()) {
+      edits_.push_back({ask_.item->type_span, plan_.type});
+    } else if (const std::string count = strf("{}", ask_.item->count); value == count || value == "gpu:" + count) {
+      edits_.push_back({ask_.origin.value_span, strf("{}{}:{}", value == count ? "" : "gpu:", plan_.type, count)});
+    } else {
+      return false;
+    }
+    for (const auto member : {&Request::gres, &Request::gpus_per_job, &Request::gpus_per_node, &Request::gpus_per_socket,
+                              &Request::gpus_per_task}) {
+      retype(request().*member);
+    }
+    return true;
+  }
+
+  bool set_partition() {
+    if (!plan_.partition || job_.placement().partitions == std::vector{plan_.partition}) return true;
+    return set(request().partitions, {plan_.partition->name}, "--partition", plan_.partition->name);
+  }
+
+  // A constraint that names the old card has to name the new one, even where the partition alone would do.
+  bool set_feature() {
+    const bool names_card = request().constraint.given() && contains(plan_.group->features, plan_.card->name);
+    const std::string feature = plan_.feature.empty() && names_card ? plan_.card->name : plan_.feature;
+    return feature.empty() || set(request().constraint, {{.name = feature}}, "--constraint", feature);
+  }
+
+  bool works() const {
+    const Cluster& cluster = *job_.cluster;
+    const Request& changed = header_.components.front();
+    const Placement placement = cluster::place(header_, &cluster, *job_.catalogue).front();
+    const auto admits = [&](const Partition* partition) {
+      return cluster::policy_admits(*partition, cluster::demand_of(changed, {}), cluster);
+    };
+    return advise::lands_only_on(*plan_.card, changed, placement, cluster) &&
+           std::ranges::all_of(placement.partitions, admits);
+  }
+
+  const std::vector<Edit>& edits() const { return edits_; }
+
+ private:
+  Request& request() { return header_.components.front(); }
+
+  void retype(Value<ResourceList>& list) const {
+    if (!list.known()) return;
+    ResourceList items = *list.known();
+    for (ResourceAsk& item : items) {
+      if (item.name == "gpu") item.type = plan_.type;
+    }
+    list = {std::move(items), list.origin()};
+  }
+
+  template <typename T>
+  bool set(Value<T>& value, T replacement, std::string_view option, const std::string& text) {
+    const Origin origin = value.given() ? value.origin() : ask_.origin;
+    if (origin.value_span.empty()) return false;
+    edits_.push_back(value.given() ? Edit{origin.value_span, text}
+                                   : Edit{{origin.span.end, origin.span.end}, strf(" {}={}", option, text)});
+    value = {std::move(replacement), origin};
+    return true;
+  }
+
+  const Job& job_;
+  const advise::Allocation& plan_;
+  GpuAsk ask_;
+  Header header_;
+  std::vector<Edit> edits_;
+};
+
+}  // namespace
+
+std::optional<std::vector<Edit>> edits_to_get(const Job& job, const advise::Allocation& plan) {
+  const auto asks = gpu_asks(job.request());
+  // Caps that depend on the QOS were checked for the default one.
+  if (asks.size() != 1 || plan.qos || job.header.scheduler != Scheduler::slurm) return std::nullopt;
+  CardChange change(job, plan, asks.front());
+  for (const auto step : {&CardChange::set_type, &CardChange::set_partition, &CardChange::set_feature}) {
+    if (!(change.*step)()) return std::nullopt;
+    if (!change.edits().empty() && change.works()) return change.edits();
+  }
+  return std::nullopt;
+}
+
+}  // namespace sbatchlint::rules

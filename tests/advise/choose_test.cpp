@@ -1,0 +1,151 @@
+#include "linter/advise/choose.h"
+
+#include "linter/engine/library.h"
+#include "rules/registry.h"
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+namespace {
+
+std::vector<advise::Choice> choices_on(const std::string& cluster, const advise::Need& need) {
+  const auto advice = advise::choose_cards(cluster_from(cluster), catalogue(), need);
+  REQUIRE(advice);
+  return advice->choices;
+}
+
+std::string ranking_on(const std::string& cluster, const advise::Need& need) {
+  std::vector<std::string> parts;
+  for (const advise::Choice& choice : choices_on(cluster, need)) {
+    parts.push_back(strf("{} {} {}", choice.count(), choice.card().name, advise::name_of(choice.fit)));
+  }
+  return join(parts, ", ");
+}
+
+std::string lines_of(const advise::Choice& choice) { return join(choice.offer.wording.directives, "\n") + "\n"; }
+std::string best_lines(const std::string& cluster, MiB need) { return lines_of(choices_on(cluster, {need}).at(0)); }
+
+void check_lints_clean(const advise::Choice& choice, const Setup& setup) {
+  const std::string script = "#!/bin/bash\n" + lines_of(choice) + "srun python train.py\n";
+  auto findings = lint(script, setup);
+  std::erase_if(findings, [](const Finding& finding) { return finding.severity == Severity::note; });
+  INFO(setup.cluster << "\n" << script << describe(findings));
+  REQUIRE(findings.empty());
+}
+
+void check_every_answer(const std::string& cluster) {
+  std::vector<std::string> seen;
+  for (MiB need = gib; need <= 400 * gib; need += gib) {
+    const auto choices = choices_on(cluster, {need});
+    if (need == gib) REQUIRE(!choices.empty());
+    for (const advise::Choice& choice : choices) {
+      REQUIRE(*choice.card().memory * choice.count() >= need);
+      if (!contains(seen, lines_of(choice))) check_lints_clean(choice, {.cluster = cluster});
+      add_unique(seen, lines_of(choice));
+    }
+    if (!choices.empty()) check_lints_clean(choices.front(), {.cluster = cluster, .gpu_memory = need});
+  }
+}
+
+// No [advice], untyped GPUs, a card reached by feature and one by exclusion, a slice, and a card with no facts.
+const std::string plain_site = R"(format = 1
+name = "plain"
+[partition.gpu]
+max_time = "08:00:00"
+max_memory_per_cpu = "4G"
+[[nodes]]
+names = "a[1-4]"
+cpus = 8
+memory = "100G"
+gres = "gpu:2"
+card = "v100"
+features = ["ib", "volta"]
+[[nodes]]
+names = "b[1-2]"
+cpus = 64
+memory = "500G"
+gres = "gpu:4"
+card = "h100"
+features = ["ib"]
+[[nodes]]
+names = "c1"
+gres = ["gpu:a100_1g.10gb:7", "gpu:odd:1"]
+[gpu]
+v100 = { model = "V100 32GB" }
+h100 = { model = "H100 SXM" }
+"a100_1g.10gb" = { memory = "10G" }
+odd = {}
+[[required]]
+option = "--account"
+example = "lab"
+)";
+
+}  // namespace
+
+TEST_CASE("advise answers the workshop's four scenarios") {
+  CHECK(ranking_on("sagehen", {60 * gib}) == "1 a100 good, 1 rtxpro6000 good");
+  CHECK(ranking_on("sagehen", {4 * gib}) == "1 l40s good, 1 a100 oversized, 1 rtxpro6000 oversized");
+  CHECK(ranking_on("sagehen", {25 * gib}).starts_with("1 l40s good"));
+  CHECK(ranking_on("sagehen", {.memory = 40 * gib, .ecc = true, .busy = {"A100"}}) ==
+        "1 rtxpro6000 good, 1 l40s tight, 1 a100 good");
+}
+
+TEST_CASE("advise keeps to the workshop's table of cards by memory") {
+  for (MiB size = 1; size <= 120; ++size) {
+    const advise::Choice best = choices_on("sagehen", {size * gib}).at(0);
+    const std::string& name = best.card().name;
+    INFO(size << " GB: " << name);
+    CHECK((best.count() > 1) == (size > 96));
+    if (size <= 38) CHECK(name == "l40s");
+    if (size > 38 && size <= 48) CHECK(is_one_of(name, {"l40s", "a100"}));
+    if (size > 48 && size <= 80) CHECK(is_one_of(name, {"a100", "rtxpro6000"}));
+    if (size > 80 && size <= 96) CHECK(name == "rtxpro6000");
+  }
+}
+
+TEST_CASE("advise gives only answers that lint clean") {
+  for (const std::string& name : Library(builtin_data()).builtin_names()) check_every_answer(name);
+  check_every_answer(plain_site);
+}
+
+TEST_CASE("advise writes each site's idiom") {
+  CHECK(best_lines("sagehen", 60 * gib) ==
+        "#SBATCH --partition=gpu\n#SBATCH --gres=gpu:a100:1\n#SBATCH --cpus-per-task=8\n#SBATCH --mem=16G\n");
+  CHECK(best_lines("pitt-crc", 60 * gib)
+            .starts_with("#SBATCH --clusters=gpu\n#SBATCH --partition=a100_nvlink\n#SBATCH --gres=gpu:1\n"
+                         "#SBATCH --constraint=80g\n"));
+  CHECK(best_lines("mila", 60 * gib).starts_with("#SBATCH --gres=gpu:a100l:1\n"));
+  CHECK(has(lines_of(choices_on("mila", {60 * gib}).at(1)), "--time=03:00:00"));
+}
+
+TEST_CASE("advise works on a profile with no advice and untyped GPUs") {
+  CHECK(has(best_lines(plain_site, 4 * gib), "--gres=gpu:a100_1g.10gb:1"));
+  CHECK(best_lines(plain_site, 20 * gib) ==
+        "#SBATCH --partition=gpu\n#SBATCH --gres=gpu:1\n#SBATCH --constraint=volta\n#SBATCH --cpus-per-task=4\n"
+        "#SBATCH --mem=16G\n#SBATCH --time=04:00:00\n#SBATCH --account=lab\n");
+  CHECK(has(best_lines(plain_site, 60 * gib), "--exclude=a[1-4],c1"));
+  CHECK(has(best_lines(plain_site, 400 * gib), "--nodes=2"));
+}
+
+TEST_CASE("advise weighs double precision, limits and wrong names") {
+  CHECK(ranking_on("sagehen", {.memory = 4 * gib, .fp64 = true}).starts_with("1 a100 good"));
+  CHECK(ranking_on("sagehen", {300 * gib}) == "4 a100 tight");
+  CHECK(choices_on("sagehen", {400 * gib}).empty());
+  CHECK(!advise::choose_cards(cluster_from("sagehen"), catalogue(), {.memory = gib, .busy = {"h100"}}));
+}
+
+TEST_CASE("advise lends the card rules the site's idiom, and a fix only if it fits") {
+  const RuleTester pitt{"gpu-too-small", {.cluster = "pitt-crc", .gpu_memory = 60 * gib}};
+  CHECK(has(pitt.reports("#SBATCH -M gpu -p l40s --gres=gpu:1").help, "--partition=a100_nvlink"));
+  pitt.fixes("#SBATCH -M gpu -p l40s --gres=gpu:1\n", "#SBATCH -M gpu -p a100_nvlink --gres=gpu:1 --constraint=80g\n");
+
+  const RuleTester sagehen{"gpu-too-small", {.cluster = "sagehen", .gpu_memory = 60 * gib}};
+  sagehen.fixes("#SBATCH -p gpu --gres=gpu:1\n", "#SBATCH -p gpu --gres=gpu:a100:1\n");
+
+  const RuleTester mila{"gpu-oversized", {.cluster = "mila", .gpu_memory = 4 * gib}};
+  CHECK(mila.reports("#SBATCH --gres=gpu:a100l:1").fix);
+  CHECK(!mila.reports("#SBATCH --gres=gpu:a100l:1 --mem=900G").fix);
+  // The smaller cards there are for courses only.
+  RuleTester{"gpu-oversized", {.cluster = "pitt-crc", .gpu_memory = 4 * gib}}.accepts("#SBATCH -M gpu -p a100 --gres=gpu:1");
+}
+
+}  // namespace sbatchlint::test
