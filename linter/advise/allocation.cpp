@@ -49,7 +49,8 @@ void take_share_of_nodes(Allocation& plan, const Cluster& cluster) {
   for (const NodeGroup& group : cluster.node_groups) {
     if (!scope_covers(group.partitions, plan.partition, cluster) || !resource_of(group, *plan.card, cluster)) continue;
     Count gpus = 0;
-    for (const NodeResource& resource : group.resources) gpus += resource.name == "gpu" ? resource.count.value_or(0) : 0;
+    for (const NodeResource& resource : group.resources)
+      gpus += resource.name == "gpu" ? resource.count.value_or(0) : 0;
     gpus = std::max(gpus, plan.gpus_per_node);
     lower_to(cpus, group.advice.cpus_per_gpu);
     lower_to(cpus, group.cpus, gpus);

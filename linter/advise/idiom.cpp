@@ -48,7 +48,8 @@ void lsf_sizes(const Allocation& plan, const Cluster& cluster, Options& options)
   const MiB memory = plan.memory_per_node / (cluster.lsf.memory_per_slot.value_or(false) ? plan.cpus_per_node : 1);
   const Count unit = cluster.lsf.memory_unit_kib.value_or(0);
   const bool in_site_unit = unit > 0 && memory * 1024 >= unit;
-  options.push_back(strf("-R \"rusage[mem={}{}]\"", in_site_unit ? memory * 1024 / unit : memory, in_site_unit ? "" : "MB"));
+  options.push_back(
+      strf("-R \"rusage[mem={}{}]\"", in_site_unit ? memory * 1024 / unit : memory, in_site_unit ? "" : "MB"));
   if (plan.time) options.push_back(strf("-W {}:{:02}", *plan.time / 60, *plan.time % 60));
 }
 
@@ -67,7 +68,8 @@ struct Idiom {
 };
 
 const Idiom& idiom_of(const Cluster& cluster) {
-  static constexpr Idiom slurm{"#SBATCH", '=', "--partition", "-p", "--gres=gpu:{type}:{count}", slurm_selectors, slurm_sizes};
+  static constexpr Idiom slurm{"#SBATCH",       '=',        "--partition", "-p", "--gres=gpu:{type}:{count}",
+                               slurm_selectors, slurm_sizes};
   static constexpr Idiom lsf{"#BSUB", ' ', "-q", "-q", "-gpu num={count}", lsf_selectors, lsf_sizes};
   return cluster.scheduler == Scheduler::lsf ? lsf : slurm;
 }

@@ -9,7 +9,7 @@
 namespace sbatchlint::advise {
 
 struct Wording {
-  std::vector<std::string> selection;  // the options that choose the cards: "--partition=gpu", "--gres=gpu:a100:1"
+  std::vector<std::string> selection;   // the options that choose the cards: "--partition=gpu", "--gres=gpu:a100:1"
   std::vector<std::string> directives;  // whole lines: those options, then nodes, cores, memory and time
   std::vector<std::string> to_fill_in;  // options that the site requires, whose values are only examples
 };

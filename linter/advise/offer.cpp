@@ -84,7 +84,8 @@ auto preference(const Allocation& plan, const Cluster& cluster) {
 std::vector<const GpuType*> one_of_each_kind(const std::vector<const GpuType*>& cards) {
   std::vector<const GpuType*> kinds;
   for (const GpuType* card : cards) {
-    if (std::ranges::none_of(kinds, [&](const GpuType* kind) { return same_kind(*kind, *card); })) kinds.push_back(card);
+    if (std::ranges::none_of(kinds, [&](const GpuType* kind) { return same_kind(*kind, *card); }))
+      kinds.push_back(card);
   }
   return kinds;
 }

@@ -16,9 +16,11 @@ constexpr double fast_fp64_share = 0.2;
 
 void add_memory_reasons(const Choice& choice, MiB need, Sentences& reasons) {
   const MiB memory = times(*choice.card().memory, choice.count());
-  const std::string room = strf("{}{} holds {} with {} to spare", size_in_words(memory), choice.count() > 1 ? " in all" : "",
-                                size_in_words(need), memory == need ? "nothing" : size_in_words(memory - need));
-  reasons.push_back(choice.fit == CardFit::tight ? strf("{}, short of the {}% headroom", room, headroom_percent) : room);
+  const std::string room =
+      strf("{}{} holds {} with {} to spare", size_in_words(memory), choice.count() > 1 ? " in all" : "",
+           size_in_words(need), memory == need ? "nothing" : size_in_words(memory - need));
+  reasons.push_back(choice.fit == CardFit::tight ? strf("{}, short of the {}% headroom", room, headroom_percent)
+                                                 : room);
   if (*choice.card().memory < need) {
     reasons.push_back(strf("the model must be sharded over the {} cards", choice.count()));
   } else if (choice.count() > 1) {
@@ -29,7 +31,8 @@ void add_memory_reasons(const Choice& choice, MiB need, Sentences& reasons) {
 }
 
 void add_card_reasons(const GpuType& card, const Advice& advice, Sentences& reasons) {
-  if (advice.need.ecc) reasons.emplace_back(has_ecc(card) ? "it has ECC memory" : "whether it has ECC memory is unknown");
+  if (advice.need.ecc)
+    reasons.emplace_back(has_ecc(card) ? "it has ECC memory" : "whether it has ECC memory is unknown");
   if (advice.need.fp64) {
     const auto fast = has_fast_fp64(card);
     reasons.push_back(fast ? strf("it is {} in double precision: {:g} TFLOPS", *fast ? "fast" : "slow",
@@ -65,9 +68,11 @@ void add_request_reasons(const Offer& offer, Sentences& reasons) {
 
 std::string why_nothing_fits(const Advice& advice) {
   const Cluster& cluster = *advice.cluster;
-  if (cards_of_at_least(cluster, 1).empty()) return strf("The profile of {} has no card of known memory.", cluster.name);
-  return strf("No request that {} allows holds {}{}. Quantise, offload to RAM or shrink the batch, or use a larger cluster.",
-              cluster.name, size_in_words(advice.need.memory), advice.need.ecc ? " in ECC memory" : "");
+  if (cards_of_at_least(cluster, 1).empty())
+    return strf("The profile of {} has no card of known memory.", cluster.name);
+  return strf(
+      "No request that {} allows holds {}{}. Quantise, offload to RAM or shrink the batch, or use a larger cluster.",
+      cluster.name, size_in_words(advice.need.memory), advice.need.ecc ? " in ECC memory" : "");
 }
 
 void add_cards_left_out(const Advice& advice, Sentences& notes) {
@@ -75,7 +80,8 @@ void add_cards_left_out(const Advice& advice, Sentences& notes) {
   Sentences without_ecc;
   for (const GpuType& card : advice.cluster->gpu_types) {
     if (!card.memory) add_unique(unknown, card.name);
-    if (advice.need.ecc && card.memory >= advice.need.memory && has_ecc(card) == false) add_unique(without_ecc, card.name);
+    if (advice.need.ecc && card.memory >= advice.need.memory && has_ecc(card) == false)
+      add_unique(without_ecc, card.name);
   }
   if (!unknown.empty()) {
     notes.push_back(strf("Left out, since the profile gives no model or memory: {}.", list_in_words(unknown, "and")));
@@ -108,12 +114,14 @@ std::vector<std::string> notes_on(const Advice& advice) {
   } else {
     const Choice& best = advice.choices.front();
     if (*best.card().memory < advice.need.memory) {
-      notes.push_back(strf("No single card holds {}: the model must be sharded, with FSDP, DeepSpeed or tensor parallelism.",
-                           size_in_words(advice.need.memory)));
+      notes.push_back(
+          strf("No single card holds {}: the model must be sharded, with FSDP, DeepSpeed or tensor parallelism.",
+               size_in_words(advice.need.memory)));
     }
     const GpuAdvice& site = best.offer.allocation.group->advice;
     if (!site.cpus_per_gpu || !site.memory_per_gpu) {
-      notes.emplace_back("The site advises no cores or RAM for a card; these are a start, within its share of the node.");
+      notes.emplace_back(
+          "The site advises no cores or RAM for a card; these are a start, within its share of the node.");
     }
   }
   add_cards_left_out(advice, notes);

@@ -8,7 +8,8 @@ namespace {
 
 std::string sum_row(std::string_view name, MiB low, MiB high, std::string_view basis) {
   const auto gigabytes = [](MiB size) { return static_cast<double>(size) / static_cast<double>(gib); };
-  return strf("  {:<12}{:>7.1f} to {:>6.1f} GB{}{}\n", name, gigabytes(low), gigabytes(high), basis.empty() ? "" : "  ", basis);
+  return strf("  {:<12}{:>7.1f} to {:>6.1f} GB{}{}\n", name, gigabytes(low), gigabytes(high), basis.empty() ? "" : "  ",
+              basis);
 }
 
 std::string estimate_as_text(const advise::Estimate& estimate) {
@@ -39,7 +40,8 @@ std::string advice_as_text(const advise::Advice& advice, const advise::Estimate*
                printable(advice.cluster->name), advise::headroom_percent,
                size_in_words(advise::with_headroom(advice.need.memory)));
   for (const std::string& note : advice.notes) text += printable(note) + "\n";
-  for (std::size_t index = 0; index < advice.choices.size(); ++index) text += choice_as_text(advice.choices[index], index + 1);
+  for (std::size_t index = 0; index < advice.choices.size(); ++index)
+    text += choice_as_text(advice.choices[index], index + 1);
   return text;
 }
 

@@ -18,7 +18,8 @@ class CardChange {
 
   bool set_type() {
     if (ask_.item->type == plan_.type) return true;
-    const std::string_view value = job_.source.text().substr(ask_.origin.value_span.begin, ask_.origin.value_span.size());
+    const std::string_view value =
+        job_.source.text().substr(ask_.origin.value_span.begin, ask_.origin.value_span.size());
     if (plan_.type.empty()) return false;
     if (!ask_.item->type.empty() && !ask_.item->type_span.empty()) {
       edits_.push_back({ask_.item->type_span, plan_.type});
@@ -27,8 +28,8 @@ class CardChange {
     } else {
       return false;
     }
-    for (const auto member : {&Request::gres, &Request::gpus_per_job, &Request::gpus_per_node, &Request::gpus_per_socket,
-                              &Request::gpus_per_task}) {
+    for (const auto member : {&Request::gres, &Request::gpus_per_job, &Request::gpus_per_node,
+                              &Request::gpus_per_socket, &Request::gpus_per_task}) {
       retype(request().*member);
     }
     return true;

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "linter/advise/card_fit.h"
-#include "linter/advise/usage/evidence.h"
 #include "linter/advise/choose.h"
+#include "linter/advise/usage/evidence.h"
 #include "rules/memory/cards.h"
 
 namespace sbatchlint::rules::gpu_too_small {
@@ -15,7 +15,8 @@ void advise_larger(const Job& job, MiB need, Count gpus, Finding& finding) {
     return;
   }
   auto cards = advise::cards_of_at_least(*job.cluster, share);
-  std::ranges::stable_partition(cards, [&](const GpuType* card) { return card->memory >= advise::with_headroom(share); });
+  std::ranges::stable_partition(cards,
+                                [&](const GpuType* card) { return card->memory >= advise::with_headroom(share); });
   if (const auto offers = offers_of(job, cards, gpus); !offers.empty()) return advise_other_card(job, offers, finding);
 
   const auto advice = advise::choose_cards(*job.cluster, *job.catalogue, {.memory = need});

@@ -145,7 +145,8 @@ TEST_CASE("advise lends the card rules the site's idiom, and a fix only if it fi
   CHECK(mila.reports("#SBATCH --gres=gpu:a100l:1").fix);
   CHECK(!mila.reports("#SBATCH --gres=gpu:a100l:1 --mem=900G").fix);
   // The smaller cards there are for courses only.
-  RuleTester{"gpu-oversized", {.cluster = "pitt-crc", .gpu_memory = 4 * gib}}.accepts("#SBATCH -M gpu -p a100 --gres=gpu:1");
+  RuleTester{"gpu-oversized", {.cluster = "pitt-crc", .gpu_memory = 4 * gib}}.accepts(
+      "#SBATCH -M gpu -p a100 --gres=gpu:1");
 }
 
 }  // namespace sbatchlint::test

@@ -30,7 +30,8 @@ TEST_CASE("advise estimates a range that holds most published measurements") {
 }
 
 TEST_CASE("advise refuses a workload that makes no sense") {
-  for (const char* count : {"", "7", "B", "-7B", "7G", "1e99B", "nanB"}) CHECK(!advise::estimate_memory({count, "lora"}));
+  for (const char* count : {"", "7", "B", "-7B", "7G", "1e99B", "nanB"})
+    CHECK(!advise::estimate_memory({count, "lora"}));
   CHECK(!advise::estimate_memory({"7B", "serve"}));
   CHECK(!advise::estimate_memory({"7B", "train", "int4"}));
   CHECK(!advise::estimate_memory({.parameters = "7B", .task = "lora", .batch = 0}));

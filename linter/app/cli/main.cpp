@@ -45,10 +45,13 @@ void add_lint_options(CLI::App& command, CheckArguments& arguments) {
 }
 
 void add_advise_options(CLI::App& command, AdviseArguments& arguments) {
-  command.add_option("--cluster", arguments.cluster, "A listed cluster or a profile file")->type_name("NAME")->required();
+  command.add_option("--cluster", arguments.cluster, "A listed cluster or a profile file")
+      ->type_name("NAME")
+      ->required();
   CLI::Option* memory = command.add_option("--gpu-memory", arguments.gpu_memory, "The GPU memory needed, such as 60G");
   advise::Workload& work = arguments.workload;
-  CLI::Option* model = command.add_option("--params", work.parameters, "Or estimate it from a model's size, such as 7B");
+  CLI::Option* model =
+      command.add_option("--params", work.parameters, "Or estimate it from a model's size, such as 7B");
   model->type_name("COUNT")->excludes(memory->type_name("SIZE"));
   const auto detail = [&](const char* name, auto& value, const char* type, const char* description) {
     return command.add_option(name, value, description)->type_name(type)->needs(model);
@@ -109,8 +112,8 @@ int run(int argc, char** argv) {
   add_script_options(command(app, "show", "Show what the scheduler will understand", [&] { return show(check); }),
                      check, "text (the default) or json");
   AdviseArguments wanted;
-  add_advise_options(command(app, "advise", "Choose a GPU, and print what to write", [&] { return advise_gpu(wanted); }),
-                     wanted);
+  add_advise_options(
+      command(app, "advise", "Choose a GPU, and print what to write", [&] { return advise_gpu(wanted); }), wanted);
   command(app, "rules", "List the rules", list_rules);
   command(app, "explain", "Explain a rule, with examples", [&] { return explain_rule(name); })
       .add_option("rule", name, "The rule's name")
