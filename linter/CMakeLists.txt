@@ -4,10 +4,11 @@ target_link_libraries(sbatchlint_base PUBLIC fmt_headers)
 sbatchlint_library(model USES base)
 sbatchlint_library(shell USES model HIDES tree_sitter_bash tree_sitter)
 sbatchlint_library(slurm USES model)
+sbatchlint_library(lsf USES slurm)
 sbatchlint_library(cuda USES model)
 sbatchlint_library(cluster USES slurm)
 sbatchlint_library(advise USES cluster)
-sbatchlint_library(engine USES shell slurm cuda advise)
+sbatchlint_library(engine USES shell slurm lsf cuda advise)
 sbatchlint_library(report USES advise HIDES nlohmann_json::nlohmann_json)
 
 # These two compile a library's implementation, under macros that the rest of the folder must not see.

@@ -14,11 +14,13 @@ namespace {
 // Slurm takes no more components than this.
 constexpr std::size_t most_components = 128;
 
-Placement place_anywhere(const Request& request, const Catalogue& catalogue) {
-  return {.gpus = cards_spelt(request, catalogue), .gpu_choice = gpu_choice_of(request)};
+Placement place_anywhere(const Request& request, Scheduler scheduler, const Catalogue& catalogue) {
+  Placement placement{.gpus = cards_spelt(request, catalogue), .gpu_choice = gpu_choice_of(request)};
+  if (scheduler == Scheduler::lsf && placement.gpus.empty()) placement.gpus = cards_selected(request, catalogue);
+  return placement;
 }
 
-Placement place_on(const Cluster& cluster, const Request& request) {
+Placement place_on(const Cluster& cluster, const Request& request, const Catalogue& catalogue) {
   Target target = resolve_target(request, cluster);
   Placement placement{.gpu_choice = gpu_choice_of(request),
                       .subcluster = target.subcluster,
@@ -35,6 +37,7 @@ Placement place_on(const Cluster& cluster, const Request& request) {
   }
   if (placement.may_run()) {
     placement.gpus = cards_on(placement.groups, target, cluster);
+    if (cluster.scheduler == Scheduler::lsf) narrow_lsf_cards(placement.gpus, request, cluster, catalogue);
     placement.most_cost = most_cost_of(target, cluster);
   }
   placement.advice = advice_within_caps(request, placement, cluster);
@@ -44,14 +47,16 @@ Placement place_on(const Cluster& cluster, const Request& request) {
 }  // namespace
 
 std::vector<Placement> place(const Header& header, const Cluster* cluster, const Catalogue& catalogue) {
-  const bool on_slurm = cluster && cluster->scheduler == Scheduler::slurm && header.scheduler != Scheduler::lsf;
   // A script with no directives may be meant for a command line that says the rest.
-  const bool judged = on_slurm && header.scheduler == Scheduler::slurm && header.components.size() <= most_components;
+  const bool judged = cluster && header.scheduler == cluster->scheduler && header.components.size() <= most_components;
   std::vector<Placement> placements;
   placements.reserve(header.components.size());
-  for (const Request& request : header.components) {
-    placements.push_back(judged ? place_on(*cluster, request) : place_anywhere(request, catalogue));
-    placements.back().effective = effective_request(request, on_slurm ? cluster : nullptr);
+  for (Request request : header.components) {
+    // LSF's -x keeps other jobs off a host, but does not enlarge the request.
+    if (header.scheduler == Scheduler::lsf) request.exclusive = {};
+    placements.push_back(judged ? place_on(*cluster, request, catalogue)
+                                : place_anywhere(request, header.scheduler, catalogue));
+    placements.back().effective = effective_request(request, cluster);
     if (cluster) placements.back().groups.resize(cluster->node_groups.size());
   }
   return placements;

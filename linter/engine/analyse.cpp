@@ -4,6 +4,7 @@
 #include "linter/cluster/place.h"
 #include "linter/cuda/find_builds.h"
 #include "linter/engine/annotations.h"
+#include "linter/lsf/read_header.h"
 #include "linter/shell/read_body.h"
 #include "linter/slurm/read_header.h"
 
@@ -25,11 +26,10 @@ Job analyse(Source source, const Context& context) {
   Job job{.source = std::move(source), .catalogue = context.catalogue, .cluster = context.cluster};
   job.annotations = read_annotations(job.source);
   job.gpu_memory_need = gpu_memory_need(job.annotations, context);
-  job.header = slurm::read_header(job.source, job.cluster, context.submit_arguments);
+  std::optional<Header> for_bsub = lsf::read_header(job.source, job.cluster, context.submit_arguments);
+  job.header = for_bsub ? std::move(*for_bsub) : slurm::read_header(job.source, job.cluster, context.submit_arguments);
   job.placements = cluster::place(job.header, job.cluster, *job.catalogue);
-  // An LSF script gets one note, so its body stays unread.
-  job.body = job.header.scheduler == Scheduler::lsf ? Body{} : shell::read_body(job.source, job.header);
-  job.body.complete &= job.header.scheduler != Scheduler::lsf;
+  job.body = shell::read_body(job.source, job.header);
   job.cuda = cuda::find_builds(job);
   job.usage = context.usage;
   if (job.usage && job.gpu_memory_need.absent()) job.gpu_memory_need = advise::measured_gpu_need(job);

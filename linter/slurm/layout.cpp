@@ -66,11 +66,9 @@ class LayoutReader {
 
   void note_marker(Span line) {
     const std::string_view text = source_.text(line);
-    const auto note_first = [&](Span& first, std::string_view marker) {
-      if (first.empty() && text.starts_with(marker)) first = {line.begin, line.begin + marker.size()};
-    };
-    note_first(layout_.first_slurm_marker, sbatch_marker);
-    note_first(layout_.first_lsf_marker, "#BSUB");
+    if (layout_.first_slurm_marker.empty() && text.starts_with(sbatch_marker)) {
+      layout_.first_slurm_marker = {line.begin, line.begin + sbatch_marker.size()};
+    }
     layout_.has_foreign_directives |= text.starts_with("#BSUB") || text.starts_with("#PBS");
   }
 

@@ -19,9 +19,8 @@ struct DirectiveLine {
 // Which lines of a script sbatch reads, before any word of them is looked at.
 struct Layout {
   std::vector<DirectiveLine> directives;
-  std::optional<int> first_command;  // where reading stops
-  Span first_slurm_marker;           // of a directive that is read or not; empty when there is none
-  Span first_lsf_marker;
+  std::optional<int> first_command;     // where reading stops
+  Span first_slurm_marker;              // of a directive that is read or not; empty when there is none
   bool has_foreign_directives = false;  // #PBS or #BSUB, which sbatch would translate
   bool skips_directives = false;        // some that the author surely meant are not read
 };

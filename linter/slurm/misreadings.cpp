@@ -18,12 +18,6 @@ constexpr Delimiters placeholder_delimiters[] = {
     {"{", "}", true},    {"__", "__", true},  {"@", "@", true},
 };
 
-struct Typographic {
-  std::string_view pasted;
-  std::string_view plain;
-  std::string_view name;
-};
-
 constexpr Typographic typographic_characters[] = {
     {"\u2010", "-", "typographic hyphen"},
     {"\u2011", "-", "no-break hyphen"},
@@ -94,20 +88,6 @@ MaybeProblem placeholder_in(const LineView& line) {
                        .ceiling = harmless ? Severity::note : Severity::error};
 }
 
-// The size of the $NAME, ${...}, $(...) or `...` that `text` starts with, or 0.
-std::size_t expansion_size(std::string_view text) {
-  constexpr Delimiters brackets[] = {{"${", "}"}, {"$((", "))"}, {"$(", ")"}, {"`", "`"}};
-  for (const Delimiters& pair : brackets) {
-    if (!text.starts_with(pair.opener)) continue;
-    const std::size_t end = text.find(pair.closer, pair.opener.size());
-    return end == std::string_view::npos ? text.size() : end + pair.closer.size();
-  }
-  if (!text.starts_with('$')) return 0;
-  const auto size =
-      static_cast<std::size_t>(std::find_if_not(text.begin() + 1, text.end(), is_name_character) - text.begin());
-  return size > 1 ? size : 0;
-}
-
 std::string_view file_pattern_for(std::string_view expansion) {
   constexpr std::pair<std::string_view, std::string_view> patterns[] = {
       {"SLURM_JOB_ID", "%j"},       {"SLURM_JOBID", "%j"},         {"SLURM_JOB_NAME", "%x"},
@@ -170,16 +150,14 @@ MaybeProblem pasted_character_in(const LineView& line) {
   const std::string_view text = line.text();
   MaybeProblem problem;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (static_cast<unsigned char>(text[at]) < 0xC0) continue;
-    const auto* character = std::ranges::find_if(
-        typographic_characters, [&](const Typographic& one) { return text.substr(at).starts_with(one.pasted); });
-    if (character == std::end(typographic_characters) || is_own_text(line, *character, line.span.begin + at)) continue;
+    const Typographic* character = typographic_at(text.substr(at));
+    if (!character || is_own_text(line, *character, line.span.begin + at)) continue;
     const Span span{line.span.begin + at, line.span.begin + at + character->pasted.size()};
     const std::string_view plain = plain_form(*character, text.substr(0, at), text.substr(at + span.size()));
     if (!problem) {
       problem =
           HeaderProblem{ProblemKind::pasted_character, span, strf("this directive holds a pasted {}", character->name),
-                        plain.empty() ? "delete it" : strf("retype it as {}", plain == " " ? "a plain space" : plain)};
+                        Typographic{.plain = plain}.advice()};
       problem->fix = Fix{Fix::Safety::safe, "use plain characters"};
     }
     problem->fix->edits.push_back({span, std::string(plain)});
@@ -242,6 +220,30 @@ MaybeProblem swallowed_option_in(const LineView& line) {
 }
 
 }  // namespace
+
+std::string Typographic::advice() const {
+  return plain.empty() ? "delete it" : strf("retype it as {}", plain == " " ? "a plain space" : plain);
+}
+
+const Typographic* typographic_at(std::string_view text) {
+  if (text.empty() || static_cast<unsigned char>(text[0]) < 0xC0) return nullptr;
+  const auto* found = std::ranges::find_if(typographic_characters,
+                                           [&](const Typographic& one) { return text.starts_with(one.pasted); });
+  return found == std::end(typographic_characters) ? nullptr : found;
+}
+
+std::size_t expansion_size(std::string_view text) {
+  constexpr Delimiters brackets[] = {{"${", "}"}, {"$((", "))"}, {"$(", ")"}, {"`", "`"}};
+  for (const Delimiters& pair : brackets) {
+    if (!text.starts_with(pair.opener)) continue;
+    const std::size_t end = text.find(pair.closer, pair.opener.size());
+    return end == std::string_view::npos ? text.size() : end + pair.closer.size();
+  }
+  if (!text.starts_with('$')) return 0;
+  const auto size =
+      static_cast<std::size_t>(std::find_if_not(text.begin() + 1, text.end(), is_name_character) - text.begin());
+  return size > 1 ? size : 0;
+}
 
 std::optional<Span> find_placeholder(std::string_view text) {
   constexpr std::size_t longest = 200;

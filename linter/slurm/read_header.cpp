@@ -110,12 +110,6 @@ Header read_header(const Source& source, const Cluster* cluster, std::string_vie
   const Layout layout = read_layout(source, interpreter, problems);
   const bool meets_sbatch = cluster ? cluster->scheduler == Scheduler::slurm : !layout.first_slurm_marker.empty();
   const ForeignLines foreign = meets_sbatch ? find_foreign_lines(source, layout) : ForeignLines();
-  if (layout.first_slurm_marker.empty() && !layout.first_lsf_marker.empty() && foreign.lines.empty()) {
-    Header header = unread_header(Scheduler::lsf);
-    header.interpreter = interpreter;
-    header.first_directive = layout.first_lsf_marker;
-    return header;
-  }
 
   Header header = read_in_every_dialect(source, layout, foreign, cluster, arguments);
   header.scheduler = layout.first_slurm_marker.empty() ? Scheduler::none : Scheduler::slurm;

@@ -10,8 +10,8 @@ void check(const Job& job, Findings& out) {
     report(out, at,
            strf("the array goes up to {}, but the largest index on this cluster is {}", at.obstacle.asked,
                 at.obstacle.available),
-           strf("keep the indexes within 0-{}, and add an offset in the script or let each task do several items",
-                at.obstacle.available));
+           strf("keep the indexes within {}-{}, and add an offset in the script or let each task do several items",
+                at.on_lsf() ? 1 : 0, at.obstacle.available));
   }
 }
 

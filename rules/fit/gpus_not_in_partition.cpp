@@ -24,7 +24,7 @@ std::string advice_for(const Case& at) {
                 list_in_words(other_clusters, "or"));
   }
   if (names.empty()) return "remove the request: this cluster has no GPUs";
-  return "set --partition to one with GPUs: " + list_in_words(names, "or");
+  return strf("set {} to one with GPUs: {}", at.terms().partition_option, list_in_words(names, "or"));
 }
 
 void check(const Job& job, Findings& out) {

@@ -17,9 +17,9 @@ Span anchor_of(const Case& at) {
   return at.job.header.directives.empty() ? Span{} : at.job.header.directives.front().origin.span;
 }
 
-std::string remedy_in_words(const Remedy& remedy) {
+std::string remedy_in_words(const Remedy& remedy, const Case& at) {
   std::vector<std::string> options;
-  for (const Change& change : remedy) options.push_back(strf("{}={}", change.option, change.value));
+  for (const Change& change : remedy) options.push_back(at.spelt(change.option, change.value));
   return join(options, " ");
 }
 
@@ -27,13 +27,13 @@ std::optional<Edit> edit_for(const Change& change, const Case& at) {
   const Origin& old = change.replaces;
   if (old.kind != Origin::Kind::cluster_default) {
     // The value may have been given through another option, such as --tres-per-task, or on the command line.
-    if (old.option != change.option || old.value_span.empty()) return std::nullopt;
+    if ((old.option != change.option && !at.on_lsf()) || old.value_span.empty()) return std::nullopt;
     return Edit{old.value_span, change.value};
   }
   const Span anchor = anchor_of(at);
   const Span line = at.job.source.line_span(at.job.source.line_of(anchor.begin));
-  if (anchor.empty() || !at.job.source.text(line).starts_with("#SBATCH")) return std::nullopt;
-  return Edit{{line.begin, line.begin}, strf("#SBATCH {}={}\n", change.option, change.value)};
+  if (anchor.empty() || !at.job.source.text(line).starts_with(at.terms().marker)) return std::nullopt;
+  return Edit{{line.begin, line.begin}, strf("{} {}\n", at.terms().marker, at.spelt(change.option, change.value))};
 }
 
 void attach_fix(Finding& finding, const Remedy& remedy, const Case& at) {
@@ -44,14 +44,14 @@ void attach_fix(Finding& finding, const Remedy& remedy, const Case& at) {
     edits.push_back(std::move(*edit));
   }
   std::ranges::sort(edits, {}, [](const Edit& edit) { return edit.span.begin; });
-  finding.fixed_by(Fix::Safety::unsafe, "use " + remedy_in_words(remedy), std::move(edits));
+  finding.fixed_by(Fix::Safety::unsafe, "use " + remedy_in_words(remedy, at), std::move(edits));
 }
 
 void attach_remedies(Finding& finding, const Case& at) {
   const std::vector<Remedy>& remedies = at.misfit.remedies;
   std::vector<std::string> choices;
   choices.reserve(remedies.size());
-  for (const Remedy& remedy : remedies) choices.push_back(remedy_in_words(remedy));
+  for (const Remedy& remedy : remedies) choices.push_back(remedy_in_words(remedy, at));
   finding.advise("use {}", join(choices, ", or "));
   if (remedies.size() == 1) attach_fix(finding, remedies.front(), at);
 }
@@ -85,11 +85,12 @@ Finding& report(Findings& out, const Case& at, const std::string& message, const
   if (!anchor.empty() && at.obstacle.partition && at.request.partitions.span() != anchor) {
     finding.also(at.request.partitions.span(), "the job is sent here");
   }
-  if (at.misfit.may_be_rejected) finding.leads_to("sbatch will refuse the job, or accept it and never start it");
+  if (at.misfit.may_be_rejected)
+    finding.leads_to("{} will refuse the job, or accept it and never start it", at.terms().client);
   if (at.misfit.outcome == Outcome::ignored) {
     const std::vector<const Partition*>& used = at.placement.partitions;
     finding.at_most(Severity::warning)
-        .leads_to("the site will send the job to its default partition{}",
+        .leads_to("the site will send the job to its default {}{}", at.terms().partition,
                   used.empty() ? "" : ", " + used.front()->name);
   }
   if (at.misfit.reported) finding.at_most(Severity::warning);
@@ -108,20 +109,21 @@ std::string place_in_words(const Case& at) {
     std::vector<std::string> names;
     names.reserve(partitions.size());
     for (const Partition* partition : partitions) names.push_back(partition->name);
-    return "partition " + list_in_words(names, "or");
+    return strf("{} {}", at.terms().partition, list_in_words(names, "or"));
   }
-  return strf("{}partition {}", at.request.partitions.absent() ? "the default " : "", at.obstacle.partition->name);
+  return strf("{}{} {}", at.request.partitions.absent() ? "the default " : "", at.terms().partition,
+              at.obstacle.partition->name);
 }
 
 std::string nodes_in_words(const Case& at) {
   const auto narrows = [&](const Origin& origin) {
     const bool gpus = is_one_of(origin.option, {"--gres", "--gpus", "--gpus-per-node"});
     return gpus ? &origin != &at.misfit.clash.front()
-                : is_one_of(origin.option, {"--constraint", "--prefer", "--nodelist", "--exclude"});
+                : is_one_of(origin.option, {"--constraint", "--prefer", "--nodelist", "--exclude", "select"});
   };
   std::vector<std::string> options;
   for (const Origin& origin : at.misfit.clash) {
-    if (narrows(origin)) options.emplace_back(origin.option);
+    if (narrows(origin)) options.emplace_back(origin.option == "select" ? "selection" : origin.option);
   }
   const std::string place = "in " + place_in_words(at);
   return options.empty() ? place : strf("{} with this {}", place, list_in_words(options, "and"));

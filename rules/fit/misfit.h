@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "linter/model/rule.h"
+#include "linter/model/spelling.h"
 
 // What the rules of this family share: each puts some kinds of Placement::misfits into words.
 namespace sbatchlint::rules::fit {
@@ -18,6 +19,12 @@ struct Case {
   const Placement& placement;
   const Misfit& misfit;
   const Obstacle& obstacle;
+
+  const Terms& terms() const { return terms_of(job.header.scheduler); }
+  bool on_lsf() const { return job.header.scheduler == Scheduler::lsf; }
+  std::string spelt(std::string_view option, std::string_view value) const {
+    return spelt_option(job.header.scheduler, job.cluster, option, value);
+  }
 };
 
 std::vector<Case> cases_of(const Job& job, std::initializer_list<Kind> kinds);

@@ -42,7 +42,7 @@ std::string choices_in_words(std::vector<std::string> names) {
 
 std::string advice_for(const Case& at, const std::vector<std::string>& names) {
   const bool is_type = at.obstacle.kind == Kind::unknown_gpu_type;
-  if (names.empty()) return strf("leave the {} out: this cluster has none to choose from", noun_for(at.obstacle.kind));
+  if (names.empty()) return strf("leave the {} out: this cluster has none to choose from", noun_for(at));
 
   return strf("use {}{}", choices_in_words(names), is_type ? "; with no type, the job takes any card" : "");
 }
@@ -55,10 +55,11 @@ std::string site_in_words(const Case& at) {
 
 }  // namespace
 
-std::string_view noun_for(Kind kind) {
+std::string_view noun_for(const Case& at) {
+  const Kind kind = at.obstacle.kind;
   if (kind == Kind::unknown_subcluster) return "cluster";
-  if (kind == Kind::unknown_partition) return "partition";
-  return kind == Kind::unknown_gpu_type ? "GPU type" : "feature";
+  if (kind == Kind::unknown_partition) return at.terms().partition;
+  return kind == Kind::unknown_gpu_type ? "GPU type" : at.terms().feature;
 }
 
 std::vector<std::string> valid_names(const Case& at) {
@@ -114,11 +115,11 @@ void report_unknown_names(const Job& job, Findings& out, Kind kind) {
     const std::string site = site_in_words(at);
     if (const RetiredName* retired = retirement_of(at)) {
       const bool replaced = !retired->replacement.empty();
-      report_name(out, at, strf("{} no longer has the {} '{}'", site, noun_for(kind), name),
+      report_name(out, at, strf("{} no longer has the {} '{}'", site, noun_for(at), name),
                   replaced ? strf("use {}, which replaced it", retired->replacement) : advice_for(at, names),
                   replaced ? std::optional(retired->replacement) : std::nullopt);
     } else {
-      report_name(out, at, strf("{} has no {} '{}'{}", site, noun_for(kind), name, did_you_mean(name, names)),
+      report_name(out, at, strf("{} has no {} '{}'{}", site, noun_for(at), name, did_you_mean(name, names)),
                   advice_for(at, names), nearest_name(name, names));
     }
   }

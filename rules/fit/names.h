@@ -10,7 +10,7 @@
 // For the rules about a name that the cluster does not have.
 namespace sbatchlint::rules::fit {
 
-std::string_view noun_for(Kind kind);
+std::string_view noun_for(const Case& at);
 // The names of the unknown one's kind that the job's cluster does have.
 std::vector<std::string> valid_names(const Case& at);
 std::optional<std::string> in_right_case(const Case& at);

@@ -89,7 +89,7 @@ void check(const Job& job, Findings& out) {
       report(out, at, lack_in_words(at), advice_for(at));
     } else {
       report(out, at, strf("{}; such nodes are only in {}", lack_in_words(at), list_in_words(elsewhere, "and")),
-             strf("set --partition to {} and keep within its limits, or ask for other nodes",
+             strf("set {} to {} and keep within its limits, or ask for other nodes", at.terms().partition_option,
                   list_in_words(elsewhere, "or")));
     }
   }

@@ -11,7 +11,7 @@ void report_case(Findings& out, const Case& at) {
   const std::string place = place_in_words(at);
   if (at.obstacle.kind == Kind::min_nodes) {
     report(out, at, strf("the job asks for {}, but {} takes only jobs of {} or more", asked, place, bound),
-           strf("ask for at least {} nodes and as many tasks, or use another partition", bound));
+           strf("ask for at least {} nodes and as many tasks, or use another {}", bound, at.terms().partition));
   } else if (at.obstacle.kind == Kind::implied_max_nodes) {
     report(out, at,
            strf("with no --nodes, {} tasks may take as many nodes, but {} allows a job {}", at.obstacle.asked, place,
@@ -19,12 +19,12 @@ void report_case(Findings& out, const Case& at) {
            strf("add --nodes={}", bound));
   } else if (at.obstacle.kind == Kind::max_nodes) {
     report(out, at, strf("the job asks for {}, but {} allows a job {}", asked, place, count_of(bound, "node")),
-           strf("fit the job on {}, or use another partition", count_of(bound, "node")));
+           strf("fit the job on {}, or use another {}", count_of(bound, "node"), at.terms().partition));
   } else {
     const bool narrowed = at.misfit.clash.size() > 1;
     report(out, at,
            strf("the job needs {}, but {} has only {}{}", asked, place, bound, narrowed ? " that can run it" : ""),
-           strf("fit the job on {}, or use another partition", count_of(bound, "node")));
+           strf("fit the job on {}, or use another {}", count_of(bound, "node"), at.terms().partition));
   }
 }
 

@@ -8,7 +8,8 @@ using namespace fit;
 std::string demand_in_words(const Case& at) {
   const Minutes asked = at.obstacle.asked;
   if (asked == unlimited_time) return "the job asks for unlimited time";
-  if (at.misfit.clash.empty()) return strf("the job gets its first partition's default of {}", time_in_words(asked));
+  if (at.misfit.clash.empty())
+    return strf("the job gets its first {}'s default of {}", at.terms().partition, time_in_words(asked));
   return strf("the job asks for {}", time_in_words(asked));
 }
 
@@ -16,7 +17,7 @@ void check(const Job& job, Findings& out) {
   for (const Case& at : cases_of(job, {Kind::max_time})) {
     const Minutes limit = at.obstacle.available;
     report(out, at, strf("{}, but {} allows {}", demand_in_words(at), place_in_words(at), time_in_words(limit)),
-           strf("use --time={} or less", time_as_option(limit)));
+           strf("use {} or less", at.spelt("--time", time_as_option(limit, job.header.scheduler))));
   }
 }
 

@@ -10,6 +10,9 @@ using namespace fit;
 std::string_view reason_for(const Case& at) {
   const Request& request = at.request;
   if (request.memory_per_node.known()) return *request.memory_per_node.known() == 0 ? " (all that it has)" : "";
+  if (at.on_lsf()) {
+    return request.memory_per_cpu.absent() ? " (by the queue's default)" : " (rusage[mem] counts once for each slot)";
+  }
   if (request.memory_per_gpu.given()) {
     return std::ranges::count(at.misfit.clash, "--mem-per-gpu", &Origin::option) > 0
                ? " (--mem-per-gpu times its GPUs)"

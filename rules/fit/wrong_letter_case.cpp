@@ -10,8 +10,7 @@ void check(const Job& job, Findings& out) {
     const std::optional<std::string> right = in_right_case(at);
     if (!right) continue;
     report_name(out, at,
-                strf("the {} '{}' is spelt '{}' here, and letter case matters", noun_for(at.obstacle.kind),
-                     at.obstacle.name, *right),
+                strf("the {} '{}' is spelt '{}' here, and letter case matters", noun_for(at), at.obstacle.name, *right),
                 "write " + *right, right);
   }
 }

@@ -14,6 +14,7 @@ bool takes_list(std::string_view option) {
 }
 
 void check(const Job& job, Findings& out) {
+  if (job.header.scheduler == Scheduler::lsf) return;
   std::map<std::pair<std::size_t, std::string_view>, const Directive*> in_force;
   for (const Directive& directive : job.header.directives | std::views::reverse) {
     const Origin& origin = directive.origin;

@@ -1,6 +1,18 @@
 #include "rules/header/problems.h"
 
 namespace sbatchlint::rules {
+namespace {
+
+void explain_for_lsf(HeaderProblem::Kind kind, Finding& finding) {
+  using enum HeaderProblem::Kind;
+  if (kind == line_ends || kind == byte_order_mark || kind == binary_file) {
+    finding.with(Outcome::fails).leads_to("the shell will read the stray bytes as part of the job's commands");
+  } else {
+    finding.leads_to("bsub will refuse the job, or run it without what this line was meant to ask for");
+  }
+}
+
+}  // namespace
 
 Finding& report_problem(const HeaderProblem& problem, Findings& out, Outcome when_accepted) {
   using enum HeaderProblem::RefusedBy;
@@ -24,7 +36,11 @@ Finding& report_problem(const HeaderProblem& problem, Findings& out, Outcome whe
 
 void report_problems(const Job& job, HeaderProblem::Kind kind, Findings& out, Outcome when_accepted) {
   for (const HeaderProblem& problem : job.header.problems) {
-    if (problem.kind == kind) report_problem(problem, out, when_accepted);
+    if (problem.kind != kind) continue;
+    Finding& finding = report_problem(problem, out, when_accepted);
+    const bool on_lsf =
+        job.header.scheduler == Scheduler::lsf || (job.cluster && job.cluster->scheduler == Scheduler::lsf);
+    if (on_lsf && problem.refused_by == HeaderProblem::RefusedBy::none) explain_for_lsf(kind, finding);
   }
 }
 

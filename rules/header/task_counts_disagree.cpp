@@ -4,6 +4,7 @@ namespace sbatchlint::rules::task_counts_disagree {
 namespace {
 
 void check(const Job& job, Findings& out) {
+  if (job.header.scheduler == Scheduler::lsf) return;
   for (const Request& request : job.header.components) {
     const Count* tasks = request.tasks.known();
     if (!tasks || request.nodes.unknown()) continue;
@@ -26,6 +27,7 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "task-counts-disagree", .severity = Severity::warning, .outcome = Outcome::ignored, .check = check};
+extern const Rule rule{
+    .name = "task-counts-disagree", .severity = Severity::warning, .outcome = Outcome::ignored, .check = check};
 
 }  // namespace sbatchlint::rules::task_counts_disagree

@@ -8,6 +8,7 @@ bool is_heavy(const Request& request) {
 }
 
 void check(const Job& job, Findings& out) {
+  if (job.header.scheduler == Scheduler::lsf) return;
   for (const Request& request : job.header.components) {
     const Minutes* limit = request.time_limit.known();
     const Span span = request.time_limit.origin().value_span;

@@ -1,4 +1,5 @@
 #include "linter/model/rule.h"
+#include "linter/model/spelling.h"
 #include "rules/site/policy.h"
 
 namespace sbatchlint::rules::missing_required_option {
@@ -15,13 +16,12 @@ const Directive* directive_for(const RequiredOption& required, const Header& hea
 
 std::string line_to_write(const RequiredOption& required, Scheduler scheduler) {
   const std::string value = required.example.empty() ? required.starts_with + "..." : required.example;
-  return scheduler == Scheduler::lsf ? strf("#BSUB {} {}", required.options.front(), value)
-                                     : strf("#SBATCH {}={}", required.options.front(), value);
+  return strf("{} {}", terms_of(scheduler).marker, spelt_option(scheduler, nullptr, required.options.front(), value));
 }
 
 void check_option(const Job& job, const RequiredOption& required, Findings& out) {
   const Directive* directive = directive_for(required, job.header);
-  if (directive && directive->value.starts_with(required.starts_with)) return;
+  if (directive && (!directive->trusted || directive->value.starts_with(required.starts_with))) return;
 
   const Span start = job.header.directives.empty() ? Span{} : job.header.directives.front().origin.span;
   Finding& finding = directive ? out.add(directive->origin.span, "on {}, the value of {} must begin with {}",

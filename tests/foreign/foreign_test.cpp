@@ -80,7 +80,6 @@ TEST_CASE("wrong-scheduler: the one finding has the outcome of the translated jo
   CHECK(refused.rule == "wrong-scheduler");
   CHECK(refused.outcome == Outcome::rejected);
   CHECK(has(refused.message, "workq"));
-  CHECK(only_finding("#BSUB -R x").rule == "lsf-unsupported");
 }
 
 }  // namespace sbatchlint::test

@@ -84,7 +84,6 @@ TEST_CASE("header: a fault of the file does not cascade") {
   CHECK(verdicts("\xEF\xBB\xBF#!/bin/bash\n#SBATCH -t 5\n") == "byte-order-mark error rejected");
   CHECK(verdicts("#!/bin/bash\r\n#SBATCH -t 5\r\n\r\n#SBATCH -n 1\r\n") == "crlf error rejected");
   CHECK(verdicts("{% extends 'base' %}\n#SBATCH -t {{ t }}\n") == "unfilled-template error rejected");
-  CHECK(verdicts("#BSUB -W 1:00\nnvcc -arch=sm_99 a.cu\n") == "lsf-unsupported note ignored");
 }
 
 TEST_CASE("header: fixes") {

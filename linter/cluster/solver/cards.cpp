@@ -52,6 +52,43 @@ std::vector<GpuType> cards_spelt(const Request& request, const Catalogue& catalo
   return cards;
 }
 
+std::vector<GpuType> cards_selected(const Request& request, const Catalogue& catalogue) {
+  std::vector<GpuType> cards;
+  if (!request.constraint.known() || asks_for_gpus(request) != true) return cards;
+  for (const FeatureTerm& term : *request.constraint.known()) {
+    for (const FeatureTerm& choice : term.terms.empty() ? FeatureExpression{term} : term.terms) {
+      const std::vector<const GpuModel*> models = catalogue.gpus_spelt(choice.name);
+      if (models.empty()) {
+        cards.clear();
+        break;
+      }
+      for (const GpuModel* model : models)
+        cards.push_back({.name = choice.name, .model = model, .memory = model->memory});
+    }
+    if (!cards.empty()) break;
+  }
+  return cards;
+}
+
+void narrow_lsf_cards(std::vector<GpuType>& cards, const Request& request, const Cluster& cluster,
+                      const Catalogue& catalogue) {
+  const std::vector<GpuAsk> asks = gpu_asks(request);
+  if (asks.empty()) return;
+  if (const FeatureExpression* terms = request.constraint.known(); terms && cards.empty()) {
+    std::ranges::copy_if(cluster.gpu_types, std::back_inserter(cards), [&](const GpuType& card) {
+      return std::ranges::count(*terms, card.name, &FeatureTerm::name) > 0;
+    });
+  }
+  const std::string& type = asks.front().item->type;
+  if (type.empty()) return;
+  const std::vector<const GpuModel*> models = catalogue.gpus_spelt(type);
+  std::erase_if(cards, [&](const GpuType& card) {
+    return card.name != type && std::ranges::none_of(models, [&](const GpuModel* model) {
+             return card.model && card.model->label == model->label && card.model->memory == model->memory;
+           });
+  });
+}
+
 Span gpu_choice_of(const Request& request) {
   const std::vector<GpuAsk> asks = gpu_asks(request);
   for (const GpuAsk& ask : asks) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "linter/base/text.h"
+#include "linter/model/spelling.h"
 
 namespace sbatchlint::cluster {
 namespace {
@@ -32,7 +33,18 @@ class NodeTest {
     return false;
   }
 
+  MiB largest_card_memory() const {
+    MiB largest = 0;
+    for (const NodeResource& resource : group_.resources) {
+      if (!resource.card) return unbounded;
+      const GpuType& card = site_.cluster.gpu_types[*resource.card];
+      largest = std::max(largest, site_.fact(card.memory, card.reported, "memory").value_or(unbounded));
+    }
+    return largest > 0 ? largest : unbounded;
+  }
+
   Count supply_of(const ResourceNeed& need) {
+    if (need.name == card_memory_resource) return largest_card_memory();
     if (!site_.trusts(group_.reported, "gres")) return fact(std::nullopt, "gres");
     Count supply = 0;
     for (const NodeResource& resource : group_.resources) {

@@ -6,6 +6,7 @@
 #include "linter/base/text.h"
 #include "linter/cluster/solver/caps.h"
 #include "linter/cluster/solver/demand.h"
+#include "linter/model/spelling.h"
 
 namespace sbatchlint::cluster {
 namespace {
@@ -18,11 +19,11 @@ std::string count_as_option(Count count) { return std::to_string(count); }
 struct AmountOption {
   std::string_view name;
   Value<Count> Request::* member;
-  std::string (*spell)(Count);
+  std::string (*spell)(Count);  // null for the time, whose form depends on the scheduler
 };
 
 constexpr std::array<AmountOption, 13> amount_options = {{
-    {"--time", &Request::time_limit, time_as_option},
+    {"--time", &Request::time_limit, nullptr},
     {"--mem", &Request::memory_per_node, size_as_option},
     {"--mem-per-cpu", &Request::memory_per_cpu, size_as_option},
     {"--mem-per-gpu", &Request::memory_per_gpu, size_as_option},
@@ -54,6 +55,7 @@ constexpr std::array<GpuOption, 4> gpu_options = {{
 struct Trial {
   Request request;
   Remedy changes;
+  Scheduler scheduler = Scheduler::slurm;
 
   template <typename T>
   Trial& set(Value<T> Request::* member, T value, std::string_view option, std::string text) {
@@ -67,7 +69,7 @@ struct Trial {
     ResourceAsk item = (request.*option.member).known()->front();
     item.count = count;
     const std::string name = option.member == &Request::gres ? item.name + ":" : "";
-    const std::string type = item.type.empty() ? "" : item.type + ":";
+    const std::string type = item.type.empty() || scheduler == Scheduler::lsf ? "" : item.type + ":";
     return set(option.member, {item}, option.name, name + type + count_as_option(count));
   }
 };
@@ -90,7 +92,7 @@ class RemedySearch {
         demand_(demand_of(request, {})) {}
 
   std::vector<Remedy> run() && {
-    add_nodes();
+    if (!on_lsf()) add_nodes();  // LSF has no count of nodes
     try_other_partitions();
     for (const Origin& origin : misfit_.clash) {
       if (ask_for_less(origin.option)) break;
@@ -102,7 +104,22 @@ class RemedySearch {
  private:
   using Kind = Obstacle::Kind;
 
-  Trial trial() const { return {.request = request_}; }
+  Trial trial() const { return {.request = request_, .scheduler = cluster_.scheduler}; }
+  bool on_lsf() const { return cluster_.scheduler == Scheduler::lsf; }
+
+  // The tables have Slurm's names, so an LSF option is known by the value that it set.
+  template <typename Options>
+  auto find_named(const Options& options, std::string_view name) const {
+    return std::ranges::find_if(options, [&](const auto& option) {
+      return name == (on_lsf() ? (request_.*option.member).origin().option : option.name);
+    });
+  }
+
+  bool offer_longest_time() {
+    const Minutes limit = misfit_.obstacle.available;
+    return offer(trial().set(&Request::time_limit, limit, "--time", time_as_option(limit, cluster_.scheduler)));
+  }
+
   bool fits(const Trial& trial) const {
     return is_coherent(trial.request) && !judge(trial.request, partitions_, cluster_).misfit;
   }
@@ -191,7 +208,7 @@ class RemedySearch {
     const auto with_amount = [&](Count amount) {
       return trial().set(option.member, amount, option.name, option.spell(amount));
     };
-    if (option.member == &Request::time_limit) return offer(with_amount(misfit_.obstacle.available));
+    if (option.member == &Request::time_limit) return offer_longest_time();
     // Whole gigabytes read better, unless not even one fits.
     const auto with_gigabytes = [&](Count amount) { return with_amount(amount * gib); };
     if (option.spell == size_as_option && offer_below(1, divide_up(asked, gib), with_gigabytes)) return true;
@@ -205,14 +222,13 @@ class RemedySearch {
              offer(trial().set_nodes(std::min(misfit_.obstacle.available, demand_.max_nodes)));
     }
     if (kind == Kind::min_nodes || kind == Kind::implied_max_nodes) return false;
-    if (const auto option = std::ranges::find(amount_options, name, &AmountOption::name);
-        option != amount_options.end()) {
+    if (const auto option = find_named(amount_options, name); option != amount_options.end()) {
       const Count* asked = (request_.*option->member).known();
       return asked && lower(*option, *asked > 0 ? *asked : misfit_.obstacle.asked);
     }
-    const auto option = std::ranges::find(gpu_options, name, &GpuOption::name);
+    const auto option = find_named(gpu_options, name);
     const ResourceAsk* item = option != gpu_options.end() ? only_item(*option) : nullptr;
-    if (!item) return false;
+    if (!item || item->name == card_memory_resource) return false;
     const Count least = option->member == &Request::gpus_per_job ? demand_.min_nodes : 1;
     return offer_below(least, item->count, [&](Count count) { return trial().set_gpus(*option, count); });
   }
@@ -221,7 +237,7 @@ class RemedySearch {
   void replace_defaults() {
     const Obstacle& obstacle = misfit_.obstacle;
     if (obstacle.kind == Kind::max_time) {
-      offer(trial().set(&Request::time_limit, obstacle.available, "--time", time_as_option(obstacle.available)));
+      offer_longest_time();
     } else if (request_.memory_per_node.absent() && request_.memory_per_cpu.absent() &&
                request_.memory_per_gpu.absent() && obstacle.kind == Kind::node_memory) {
       offer(trial().set(&Request::memory_per_node, obstacle.available, "--mem", size_as_option(obstacle.available)));

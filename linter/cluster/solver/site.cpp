@@ -52,7 +52,8 @@ std::vector<Behaviour> behaviours_of(std::optional<Release> release) {
 }
 
 bool enforces_limits(const Cluster& cluster) {
-  return cluster.limit_enforcement == LimitEnforcement::all || cluster.limit_enforcement == LimitEnforcement::any;
+  return cluster.scheduler == Scheduler::lsf || cluster.limit_enforcement == LimitEnforcement::all ||
+         cluster.limit_enforcement == LimitEnforcement::any;
 }
 
 const NodeGroup* first_group_of(const Partition& partition, const Cluster& cluster) {

@@ -94,7 +94,7 @@ class Resolver {
       }
       all_found = false;
       if (lists_every_partition() || is_retired(RetiredName::Kind::partition, name)) {
-        report(Kind::unknown_partition, name, {}, names.origin());
+        report(Kind::unknown_partition, name, {}, names.origin(), cluster_.reported.covers("partitions_complete"));
       }
     }
     if (all_found) return;

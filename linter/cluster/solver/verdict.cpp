@@ -113,9 +113,20 @@ Verdict judge_release(const Request& request, Partitions partitions, const Site&
           std::move(hardware->groups)};
 }
 
+// bsub checks a queue's limits, but a job that no host can hold usually stays pending.
+Verdict judge_lsf(const Request& request, Partitions partitions, const Site& site) {
+  Verdict verdict = judge_release(request, partitions, site);
+  if (verdict.misfit && verdict.misfit->obstacle.kind >= Obstacle::Kind::node_list) {
+    verdict.misfit->outcome = Outcome::never_starts;
+    verdict.misfit->may_be_rejected = true;
+  }
+  return verdict;
+}
+
 }  // namespace
 
 Verdict judge(const Request& request, Partitions partitions, const Cluster& cluster, bool trust_reports) {
+  if (cluster.scheduler == Scheduler::lsf) return judge_lsf(request, partitions, {cluster, Behaviour{}, trust_reports});
   std::optional<Verdict> agreed;
   for (const Behaviour& behaviour : behaviours_of(cluster.slurm_release)) {
     Verdict verdict = judge_release(request, partitions, {cluster, behaviour, trust_reports});

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace sbatchlint::lsf {
+
+struct Option {
+  enum class Takes {
+    nothing,
+    value,
+    values,   // repeats add up
+    command,  // text for a shell or for people, which may hold anything
+    profile,  // the name of more options, which the script does not show
+  };
+
+  std::string_view name;
+  Takes takes;
+};
+
+std::span<const Option> bsub_options();
+const Option* bsub_option(std::string_view name);  // null when there is none
+
+}  // namespace sbatchlint::lsf
