@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include "linter/model/options.h"
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::export_hides_environment {
+namespace {
+
+bool lists(std::string_view exported, std::string_view name) {
+  return std::ranges::any_of(split(exported, ','), [&](std::string_view item) {
+    return equal_ignoring_case(item.substr(0, item.find('=')), name);
+  });
+}
+
+bool resets_export(const Job& job, const Command& command) {
+  const auto names_setting = [](const Word& word) { return word.text == "SLURM_EXPORT_ENV"; };
+  return job.body.variable(command, "SLURM_EXPORT_ENV") || job.body.variable(command, "SRUN_EXPORT_ENV") ||
+         std::ranges::any_of(command.words, names_setting);
+}
+
+void check(const Job& job, Findings& out) {
+  const Value<std::string>& setting = job.request().exported_variables;
+  const std::string* exported = setting.known();
+  if (job.header.scheduler != Scheduler::slurm || !exported || lists(*exported, "ALL")) return;
+  for (const Command& command : job.body.commands) {
+    if (resets_export(job, command)) return;
+    const Wrapper* srun = command.wrapper("srun");
+    if (!srun || find_option(srun->words, "--export") || may_hide_options(srun->words)) continue;
+    const bool has_wrapper_inside = srun != &command.wrappers.back();
+    const Word& program = has_wrapper_inside ? (srun + 1)->words.front() : command.words.front();
+    const bool needs_path = program.known() && !has(program.text, "/") && !lists(*exported, "PATH");
+    if (!needs_path && job.body.modules(command).empty()) continue;
+
+    Finding& finding =
+        out.add(srun->words.front().span, "srun inherits --export={}, so its tasks lose {}", *exported,
+                needs_path ? "PATH and the rest of the script's environment" : "what the script's modules set")
+            .also(setting.span(), "this applies to every step too")
+            .leads_to("the step may not find its program or its libraries")
+            .advise("put `export SLURM_EXPORT_ENV=ALL` before the first srun, or write `srun --export=ALL`");
+    // A sourced file may reset it, and a program that is found may need nothing else.
+    if (!needs_path || !job.body.complete) finding.at_most(Severity::note);
+    return;
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "export-hides-environment", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::export_hides_environment

@@ -1,0 +1,44 @@
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::sh_shebang {
+namespace {
+
+// What the command needs from bash; empty when any shell will do.
+std::string_view need_of(const Command& command, bool may_define_module) {
+  const std::string_view name = command.name();
+  const std::string_view operand = command.words.size() > 1 ? std::string_view(command.words[1].text) : "";
+  if (!command.wrappers.empty()) return {};
+  if (name == "source") return "`source`";
+  if (name == "." && base_name(operand) == ".bashrc") return "~/.bashrc";
+  if (name == "conda" && operand == "shell.bash") return "conda's hook for bash";
+  return (name == "module" || name == "ml") && !may_define_module ? "`module`" : "";
+}
+
+void check(const Job& job, Findings& out) {
+  const std::string& shell = job.header.interpreter;
+  if (job.header.directives.empty() || (shell != "sh" && shell != "dash")) return;
+  const std::string_view shebang = job.source.line_text(1);
+  const std::size_t at = shebang.find(shell);
+  if (at == std::string_view::npos) return;
+  bool may_define_module = has(shebang, " -l");
+  for (const Command& command : job.body.commands) {
+    const std::string_view need = need_of(command, may_define_module);
+    may_define_module = may_define_module || command.name() == "." || command.name() == "eval";
+    if (need.empty()) continue;
+    const Span name{at, at + shell.size()};
+    // On many clusters sh is bash under another name.
+    out.add(name, "the script runs under {}, where {} may not work", shell, need)
+        .at_most(shell == "sh" ? Severity::note : Severity::warning)
+        .also(command.span, "this expects bash")
+        .leads_to("the job may stop there, or go on without its software")
+        .advise("start the script with `#!/bin/bash`")
+        .fixed_by(Fix::Safety::safe, "run the script with bash", {{name, "bash"}});
+    return;
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{.name = "sh-shebang", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::sh_shebang

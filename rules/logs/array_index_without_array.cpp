@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "linter/model/options.h"
+#include "linter/model/rule.h"
+#include "rules/logs/log_names.h"
+
+namespace sbatchlint::rules::array_index_without_array {
+namespace {
+
+constexpr std::string_view index_variables = "SLURM_ARRAY_TASK_ID LSB_JOBINDEX PBS_ARRAYID PBS_ARRAY_INDEX SGE_TASK_ID";
+
+bool is_only_printed(const Job& job, const VariableUse& use) {
+  if (use.next_command >= job.body.commands.size()) return false;
+  const Command& command = job.body.commands[use.next_command];
+  return is_listed(command.name(), "echo printf") && command.span.contains(use.span) && !command.in_substitution &&
+         command.pipeline == 0;
+}
+
+// The first use that relies on an index, unless the script has made sure of one by then.
+const VariableUse* first_reliance(const Job& job) {
+  for (const VariableUse& use : job.body.uses) {
+    if (!is_listed(use.name, index_variables)) continue;
+    if (use.guarded || use.assigned) return nullptr;
+    if (!is_only_printed(job, use)) return &use;
+  }
+  return nullptr;
+}
+
+// A usage comment, or a script that submits itself.
+bool is_submitted_as_array(const Job& job) {
+  return std::ranges::any_of(split_lines(job.source.text()), [](std::string_view line) {
+    return (has(line, "sbatch ") && (has(line, "--array") || has(line, " -a"))) ||
+           (has(line, "bsub ") && has(line, "["));
+  });
+}
+
+void check(const Job& job, Findings& out) {
+  const Request& request = job.request();
+  if (job.header.directives.empty() || !request.complete) return;
+  const bool lsf = job.header.scheduler == Scheduler::lsf;
+  const std::string_view own_index = lsf ? "LSB_JOBINDEX" : "SLURM_ARRAY_TASK_ID";
+  const VariableUse* use = first_reliance(job);
+  if (request.array.given()) {
+    if (!use || !job.body.complete || std::ranges::count(job.body.uses, own_index, &VariableUse::name) > 0) return;
+    out.add(use->span, "{} is another scheduler's array index, and is empty here", use->name)
+        .leads_to("every task of the array gets the same empty index")
+        .advise("use `${}`", own_index);
+    return;
+  }
+  const auto named = logs::named_logs(request);
+  const auto log = std::ranges::find_if(named, [&](const auto* one) {
+    // With the job's number in it too, the name is only ugly.
+    return logs::has_token(*one->known(), lsf ? "I" : "a") && !logs::has_token(*one->known(), "AjJ");
+  });
+  if ((!use && log == named.end()) || is_submitted_as_array(job)) return;
+  Finding& finding =
+      use ? out.add(use->span, "{} is used, but the script asks for no array", use->name)
+                .leads_to("unless the array is given at submission, the index is {}", lsf ? "0" : "empty")
+          : out.add((*log)->span(), "the log is named after an array index, but the script asks for no array")
+                .leads_to("unless the array is given at submission, every run writes the same file, numbered {}",
+                          lsf ? "0" : "4294967294");
+  // Giving the array at submission is common, and cannot be seen from here.
+  finding.at_most(Severity::note)
+      .advise("add a line such as `{}`, or {}", lsf ? "#BSUB -J \"name[1-10]\"" : "#SBATCH --array=1-10",
+              use   ? strf("give the index a default: `${{{}:-1}}`", use->name)
+              : lsf ? std::string("name the log with %J alone")
+                    : std::string("name the log with %j"));
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "array-index-without-array", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::array_index_without_array

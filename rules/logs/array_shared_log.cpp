@@ -1,0 +1,86 @@
+#include <algorithm>
+
+#include "linter/model/rule.h"
+#include "rules/logs/log_names.h"
+
+namespace sbatchlint::rules::array_shared_log {
+namespace {
+
+bool is_shared(std::string_view name, bool lsf) {
+  if (has(name, "$")) return false;  // a variable in a directive is its own fault
+  // LSF names the files in a folder itself, and gives every task the same %J.
+  return lsf ? !logs::has_token(name, "I") && !name.ends_with('/') : !logs::has_token(name, "ajJ");
+}
+
+std::string per_task_name(std::string name, bool lsf) {
+  const std::size_t dot = name.rfind('.');
+  const bool has_extension = dot != std::string::npos && name.find_first_of("/%", dot) == std::string::npos;
+  const bool names_job = logs::has_token(name, lsf ? "J" : "A");
+  const std::string_view token = lsf ? (names_job ? ".%I" : ".%J.%I") : (names_job ? "_%a" : "_%A_%a");
+  return name.insert(has_extension ? dot : name.size(), token);
+}
+
+bool appends(const Job& job, const Value<std::string>& log) {
+  if (job.header.scheduler == Scheduler::lsf) return is_one_of(log.origin().option, {"-o", "-e"});
+  return std::ranges::any_of(job.header.directives, [](const Directive& directive) {
+    return directive.origin.option == "--open-mode" && to_lower(directive.value).starts_with('a');
+  });
+}
+
+void check_directives(const Job& job, const ArrayRange& array, Findings& out) {
+  const bool lsf = job.header.scheduler == Scheduler::lsf;
+  auto shared = logs::named_logs(job.request());
+  std::erase_if(shared, [&](const auto* log) { return !is_shared(*log->known(), lsf); });
+  if (shared.empty()) return;
+  const Value<std::string>& first = *shared.front();
+  const bool appended = appends(job, first);
+  if (appended && array.running_limit == 1) return;
+
+  Finding& finding = out.add(first.span(), "all {} tasks of the array write to {}", array.task_count, *first.known())
+                         .leads_to("their output is {}", appended ? "mixed together" : "overwritten or mixed together")
+                         .advise("give each task its own file: {}", per_task_name(*first.known(), lsf));
+  if (shared.size() > 1) finding.also(shared.back()->span(), "this is shared too");
+  // Whoever asks Slurm to append has chosen one file on purpose.
+  if (appended && !lsf) finding.at_most(Severity::note);
+  std::vector<Edit> edits;
+  for (const auto* log : shared) {
+    const Span written = log->origin().value_span;
+    if (job.source.text(written) == *log->known()) edits.push_back({written, per_task_name(*log->known(), lsf)});
+  }
+  if (edits.size() == shared.size()) finding.fixed_by(Fix::Safety::safe, "name the log after the task", edits);
+}
+
+bool overwrites_fixed_log(const Redirect& redirect) {
+  const std::string& name = redirect.target.text;
+  return is_one_of(redirect.operation, {">", "1>", "2>", "&>"}) && redirect.target.known() &&
+         (name.ends_with(".log") || name.ends_with(".out") || name.ends_with(".err"));
+}
+
+void check_redirects(const Job& job, const ArrayRange& array, Findings& out) {
+  const std::string_view index = job.header.scheduler == Scheduler::lsf ? "LSB_JOBINDEX" : "SLURM_ARRAY_TASK_ID";
+  for (const Command& command : job.body.commands) {
+    // From here on each task may be in a folder of its own.
+    if (is_one_of(command.name(), {"cd", "pushd"}) && command.words.back().symbolic() != "${SLURM_SUBMIT_DIR}") return;
+    const auto redirect = std::ranges::find_if(command.redirects, overwrites_fixed_log);
+    if (!command.always || redirect == command.redirects.end()) continue;
+    out.add(redirect->target.span, "all {} tasks of the array write to {}", array.task_count, redirect->target.text)
+        .at_most(Severity::note)
+        .leads_to("each task empties the file that the others are writing")
+        .advise("put `${}` in the file's name", index);
+    return;
+  }
+}
+
+void check(const Job& job, Findings& out) {
+  const ArrayRange* array = job.request().array.known();
+  if (!array || array->task_count < 2) return;
+  check_directives(job, *array, out);
+  check_redirects(job, *array, out);
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "array-shared-log", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::array_shared_log

@@ -1,0 +1,95 @@
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+namespace {
+
+std::string timed_job(std::string_view body) { return strf("#SBATCH -t 10\n{}\n", body); }
+
+}  // namespace
+
+TEST_CASE("conda-not-initialised") {
+  const RuleTester rule{"conda-not-initialised"};
+  for (const char* body :
+       {"C=conda\n$C activate x", "conda \\\n activate x", "setup() { mamba activate x; }\nsetup",
+        "srun bash -c 'micromamba activate x; python a.py'", "conda init bash\nconda activate x",
+        "module load cuda\nconda activate x", "conda activate x\nsource ~/.bashrc", "/opt/c/bin/conda activate x",
+        "bash /opt/c/conda.sh\nconda activate x", "source /etc/profile.d/modules.sh\nconda activate x"}) {
+    CHECK(rule.reports(timed_job(body)).severity == Severity::warning);
+  }
+  CHECK(rule.reports(timed_job("module load python\nconda activate x")).severity == Severity::note);
+  for (const char* body :
+       {"module load Miniforge3\nconda activate x", "source activate x", "conda run -n x python",
+        ". ~/.bashrc\nconda activate x", "ml $TOOLS\nconda activate x",
+        "source $(conda info --base)/etc/profile.d/conda.sh\nconda activate x",
+        "eval \"$(micromamba shell hook -s bash)\"\nmicromamba activate x", "srun bash -lc 'conda activate x'"}) {
+    rule.accepts(timed_job(body));
+  }
+  rule.accepts("#!/bin/bash -l\n#SBATCH -t 10\nconda activate x\n");
+  rule.fixes(timed_job("conda activate x"), timed_job("eval \"$(conda shell.bash hook)\"\nconda activate x"));
+}
+
+TEST_CASE("sh-shebang") {
+  const RuleTester rule{"sh-shebang"};
+  for (const char* body : {"ml gcc", "source env/bin/activate", "f() { module purge; }\nf", "M=module\n$M load gcc",
+                           "eval \"$(conda shell.bash hook)\"\nconda activate x", ". ~/.bashrc\nconda activate x"}) {
+    CHECK(rule.reports("#!/usr/bin/env sh\n" + timed_job(body)).severity == Severity::note);
+    CHECK(rule.reports("#!/bin/dash\n" + timed_job(body)).severity == Severity::warning);
+    rule.accepts(timed_job(body));
+  }
+  rule.accepts("#!/bin/sh\n" + timed_job(". /etc/profile\nmodule load gcc"));
+  rule.accepts("#!/bin/sh -l\n" + timed_job("module load gcc"));
+  rule.fixes("#!/bin/sh\n" + timed_job("ml gcc"), "#!/bin/bash\n" + timed_job("ml gcc"));
+}
+
+TEST_CASE("export-hides-environment") {
+  const RuleTester rule{"export-hides-environment"};
+  for (const char* body : {"srun python a.py", "L=srun\n$L \\\n gmx", "f() { time srun -n 2 lmp; }\nf"}) {
+    CHECK(rule.reports(strf("#SBATCH --export=NONE\n{}\n", body)).severity == Severity::warning);
+    rule.reports(strf("#SBATCH --export=SEED=1\n{}\n", body));
+    rule.accepts(strf("#SBATCH --export=ALL,SEED=1\n{}\n", body));
+  }
+  CHECK(rule.reports("#SBATCH --export=NONE\nml gcc\nsrun ./a\n").severity == Severity::note);
+  for (const char* body : {"unset SLURM_EXPORT_ENV\nsrun gmx", "export SLURM_EXPORT_ENV=ALL\nsrun gmx",
+                           "srun --export=ALL gmx", "srun ./a", "python a.py"}) {
+    rule.accepts(strf("#SBATCH --export=NONE\n{}\n", body));
+  }
+}
+
+TEST_CASE("script-location") {
+  const RuleTester rule{"script-location"};
+  for (const char* body : {"cd `dirname $0`", "me=$(readlink -f \"$0\")\ncd \"$(dirname \"$me\")\"", "cd ${0%/*}",
+                           "f() { source \"${BASH_SOURCE%/*}/lib.sh\"; }\nf", "me=$0\npython ${me%/*}/a.py",
+                           "srun python \\\n $(dirname -- $(realpath $0))/a.py"}) {
+    rule.reports(timed_job(body));
+  }
+  for (const char* body :
+       {"echo \"usage: $0 FILE\"", "echo $(basename $0)", "cd ${SLURM_SUBMIT_DIR:-$(dirname $0)}", "d=$(dirname $0)",
+        "if [ -z \"$SLURM_JOB_ID\" ]; then cd $(dirname $0); fi", "cd $(dirname $1)",
+        "d=$(dirname $0)\nif [ -n \"$SLURM_JOB_ID\" ]; then top=$SLURM_SUBMIT_DIR; else top=$d; fi\necho $d $top",
+        "d=$(dirname $0)\n[[ $d == */spool/* ]] && top=$SLURM_SUBMIT_DIR || top=$d\ncd $top",
+        "d=$(dirname $0)\n[ -n \"$SLURM_JOB_ID\" ] && d=$SLURM_SUBMIT_DIR\ncd $d"}) {
+    rule.accepts(timed_job(body));
+  }
+  rule.accepts("cd $(dirname $0)\nsbatch job.sh\n");
+}
+
+TEST_CASE("background-without-wait") {
+  const RuleTester rule{"background-without-wait"};
+  for (const char* body :
+       {"nohup ./a > log 2>&1 &", "f() { srun -n1 ./a $1 & }\nf 1\nf 2\necho \"done $(date)\"", "( ./a; ./b ) &",
+        "./a &\nwait\n./b \\\n -x &", "$RUN x &\ncp out ~", "while read s; do ./a $s & sleep 1; done < list"}) {
+    CHECK(rule.reports(timed_job(body)).severity == Severity::warning);
+  }
+  for (const char* body :
+       {"./a 1 &\n./a 2", "for i in 1 2; do ./a $i & done\n./merge", "for i in 1 2; do ./a $i & done\nwait $!"}) {
+    CHECK(rule.reports(timed_job(body)).severity == Severity::note);
+  }
+  for (const char* body :
+       {"./a &\nwait $!", "nvidia-smi -l 5 &\n./a", "python server.py &\npython client.py",
+        "for i in 1 2; do ./a $i & p+=($!); done\nfor i in ${p[@]}; do wait $i; done", "jupyter lab &\nsleep 8h",
+        "./a &\nwhile kill -0 $!; do sleep 5; done", "trap wait EXIT\n./a &", "srun bash -c './a & ./b & wait'"}) {
+    rule.accepts(timed_job(body));
+  }
+}
+
+}  // namespace sbatchlint::test

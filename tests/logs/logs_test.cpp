@@ -1,0 +1,51 @@
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+
+TEST_CASE("array-shared-log") {
+  const RuleTester rule{"array-shared-log"};
+  for (const char* log : {"-o %x_%A.out", "-e all.err -o %a.out", "--out=100%%a.txt", "--output \"logs/%u\""}) {
+    CHECK(rule.reports(strf("#SBATCH -a 0-3 {}\n./a\n", log)).severity == Severity::warning);
+    rule.accepts(strf("#SBATCH -a 3 {}\n./a\n", log));
+  }
+  for (const char* log : {"", "-o %j.out", "-o %A_%3a.out", "-o /dev/null", "-o %a/log"}) {
+    rule.accepts(strf("#SBATCH -a 0-3 {}\n./a\n", log));
+  }
+  CHECK(rule.reports("#SBATCH -a 0-3\n./a > run.log\n").severity == Severity::note);
+  rule.accepts("#SBATCH -a 0-3\ncd task$SLURM_ARRAY_TASK_ID\n./a > run.log\n");
+  rule.fixes("#SBATCH -a 0-3 -o a.out -e %A.err\n", "#SBATCH -a 0-3 -o a_%A_%a.out -e %A_%a.err\n");
+}
+
+TEST_CASE("array-index-without-array") {
+  const RuleTester rule{"array-index-without-array"};
+  for (const char* body : {"i=$((SLURM_ARRAY_TASK_ID + 1))", "f() { sed -n \"${SLURM_ARRAY_TASK_ID}p\" l; }\nf",
+                           "srun bash -c './a $SLURM_ARRAY_TASK_ID'"}) {
+    CHECK(rule.reports(strf("#SBATCH -t 10\n{}\n", body)).severity == Severity::note);
+    rule.accepts(strf("#SBATCH -a 1-3\n{}\n", body));
+    rule.accepts(strf("#SBATCH -t 10\n# sbatch --array=1-9 job.sh\n{}\n", body));
+  }
+  for (const char* body : {"./a ${SLURM_ARRAY_TASK_ID:-1}", "echo task $SLURM_ARRAY_TASK_ID",
+                           ": ${SLURM_ARRAY_TASK_ID:?}\n./a $SLURM_ARRAY_TASK_ID"}) {
+    rule.accepts(strf("#SBATCH -t 10\n{}\n", body));
+  }
+  rule.reports("#SBATCH -o run_%a.out\n./a\n");
+  rule.accepts("#SBATCH -o %A_%a.out\n./a\n");
+  CHECK(rule.reports("#SBATCH -a 1-3\n./a $PBS_ARRAYID\n").severity == Severity::warning);
+}
+
+TEST_CASE("log-directory") {
+  const auto under = [](std::string_view release) {
+    return RuleTester{"log-directory",
+                      {.cluster = strf("format = 1\nname = \"a\"\nslurm_version = \"{}\"\n", release)}};
+  };
+  for (const char* script : {"#SBATCH -e ./out/e\nD=out\nmkdir -p \"$D/\"\n", "#SBATCH -o %j/log\n./a\n",
+                             "#SBATCH -o out/o\nf() { mkdir -p data \\\n $SLURM_SUBMIT_DIR/out/x; }\nf\n",
+                             "#SBATCH -o /work/%u/out/o\n[ -d out ] || mkdir /work/$USER/out\n"}) {
+    CHECK(RuleTester{"log-directory"}.reports(script).severity == Severity::note);
+    CHECK(under("22.05").reports(script).severity == Severity::warning);
+    under("23.02").accepts(script);
+  }
+  under("22.05").accepts("#SBATCH -o logs/%j.out\nmkdir results\n");
+}
+
+}  // namespace sbatchlint::test

@@ -1,0 +1,67 @@
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+
+TEST_CASE("results-left-on-scratch") {
+  const RuleTester rule{"results-left-on-scratch", {.cluster = "sagehen"}};
+  const auto job = [](std::string_view body) {
+    return strf("#SBATCH -t 10\nW=/scratch/$SLURM_JOB_USER/$SLURM_JOBID\ncp ~/in $W\n{}\n", body);
+  };
+  for (const char* body : {"./a > $W/out", "cd $W\nsrun ./a \\\n --output-dir=out\necho done",
+                           "f() { python t.py --save_dir \"$1\"; }\nf $W/m\nrm -r $W"}) {
+    CHECK(rule.reports(job(body)).severity == Severity::warning);
+  }
+  CHECK(rule.reports(job("cd $W\n./a in")).severity == Severity::note);
+  for (const char* body : {"./a $W/in", "./a -o $W/out\nrsync -a $W/ $DEST", "cd $W\n./a -o out\ncp out ~",
+                           "trap 'cp -r $W ~' EXIT\n./a -o $W/out", "./a -o $W/mid\n./b $W/mid",
+                           "cd $W\n./a -o out\ntar czf ~/out.tgz out", "cd $W\n./a in > ~/out"}) {
+    rule.accepts(job(body));
+  }
+}
+
+TEST_CASE("path-not-mounted") {
+  const RuleTester rule{"path-not-mounted", {.cluster = "mila"}};
+  for (const char* body :
+       {"cp $ARCHIVE/a .", "D=/network/archive/x\nsrun ./a \\\n --in=$D", "f() { cd $ARCHIVE; }\nf"}) {
+    CHECK(rule.reports(strf("#SBATCH --gres=gpu:1\n{}\n", body)).severity == Severity::warning);
+    rule.accepts(strf("#SBATCH -p long-cpu\n{}\n", body));
+  }
+  rule.accepts("#SBATCH --gres=gpu:1\n[ -d $ARCHIVE ] && cp a $ARCHIVE\n");
+  rule.accepts("#SBATCH --gres=gpu:1\necho move it to $ARCHIVE later\n");
+}
+
+TEST_CASE("local-disk-not-cleaned") {
+  const RuleTester rule{
+      "local-disk-not-cleaned",
+      {.cluster =
+           "format = 1\nname = \"a\"\n[[storage]]\npath = \"/ssd\"\npurpose = \"files\"\ncleanup = \"by-job\"\n"}};
+  for (const char* body : {"D=/ssd/$USER\nmkdir $D", "f() { cp -r \\\n in /ssd/; }\nf", "cd /ssd\nsrun ./a > out"}) {
+    rule.reports(strf("#SBATCH -t 10\n{}\nrm ~/old\n", body));
+    rule.accepts(strf("#SBATCH -t 10\n{}\nrm -rf /ssd/$USER\n", body));
+  }
+  rule.accepts("#SBATCH -t 10\nD=$(mktemp -d -p /ssd)\ntrap 'rm -rf $D' EXIT\n");
+}
+
+TEST_CASE("write-to-read-only") {
+  const RuleTester rule{"write-to-read-only", {.cluster = "mila"}};
+  for (const char* body : {"D=/network/datasets/x\nsrun ./a --out $D/y", "cd /network/weights\n./a > log",
+                           "f() { cp -t \\\n /network/datasets a; }\nf", "#SBATCH -o /network/datasets/log"}) {
+    rule.reports(strf("#SBATCH -t 10\n{}\n", body));
+  }
+  for (const char* body : {"cp -r /network/datasets/x .", "ln -s /network/datasets/x", "cp -t . /network/datasets/x",
+                           "tar -cf a.tar -C /network/datasets x", "./a --checkpoint_dir /network/weights/x",
+                           "cd /network/datasets\nls 2>&1 >/dev/null", "mkdir /network/datasets2"}) {
+    rule.accepts(strf("#SBATCH -t 10\n{}\n", body));
+  }
+}
+
+TEST_CASE("retired-path") {
+  const RuleTester rule{"retired-path", {.cluster = "pitt-crc"}};
+  for (const char* body : {"D=/bgfs/lab\n./a --in=$D/x", "f() { cd /zfs1; }\nf", "srun \\\n /zfs2/bin/a"}) {
+    CHECK(rule.reports(strf("#SBATCH -t 10\n{}\n", body)).severity == Severity::warning);
+  }
+  CHECK(rule.reports("#SBATCH -t 10\nrsync -a /bgfs/lab /ix/lab\n").severity == Severity::note);
+  rule.accepts("#SBATCH -t 10\n./a /ix/bgfs /zfs10\n");
+}
+
+}  // namespace sbatchlint::test
