@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <span>
 
 #include "linter/model/options.h"
 #include "linter/model/rule.h"
@@ -10,10 +11,12 @@ namespace {
 constexpr std::string_view index_variables = "SLURM_ARRAY_TASK_ID LSB_JOBINDEX PBS_ARRAYID PBS_ARRAY_INDEX SGE_TASK_ID";
 
 bool is_only_printed(const Job& job, const VariableUse& use) {
-  if (use.next_command >= job.body.commands.size()) return false;
-  const Command& command = job.body.commands[use.next_command];
-  return is_listed(command.name(), "echo printf") && command.span.contains(use.span) && !command.in_substitution &&
-         command.pipeline == 0;
+  // Substitutions later on the line run before the command that holds the use.
+  const auto from_use = std::span(job.body.commands).subspan(use.next_command);
+  const auto holder = std::ranges::find_if(
+      from_use, [&](const Command& one) { return !one.in_substitution || one.span.contains(use.span); });
+  return holder != from_use.end() && is_listed(holder->name(), "echo printf") && holder->span.contains(use.span) &&
+         !holder->in_substitution && holder->pipeline == 0;
 }
 
 // The first use that relies on an index, unless the script has made sure of one by then.

@@ -92,4 +92,10 @@ TEST_CASE("background-without-wait") {
   }
 }
 
+TEST_CASE("environment: the rules speak LSF") {
+  CHECK(has(RuleTester{"script-location"}.reports("#BSUB -W 10\ncd $(dirname $0)\n").help, "LS_SUBCWD"));
+  RuleTester{"conda-not-initialised"}.reports("#BSUB -W 10\nconda activate x\n");
+  RuleTester{"conda-not-initialised"}.accepts("#BSUB -L /bin/bash\nconda activate x\n");
+}
+
 }  // namespace sbatchlint::test

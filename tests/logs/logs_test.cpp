@@ -24,7 +24,7 @@ TEST_CASE("array-index-without-array") {
     rule.accepts(strf("#SBATCH -a 1-3\n{}\n", body));
     rule.accepts(strf("#SBATCH -t 10\n# sbatch --array=1-9 job.sh\n{}\n", body));
   }
-  for (const char* body : {"./a ${SLURM_ARRAY_TASK_ID:-1}", "echo task $SLURM_ARRAY_TASK_ID",
+  for (const char* body : {"./a ${SLURM_ARRAY_TASK_ID:-1}", "echo task $SLURM_ARRAY_TASK_ID at $(date)",
                            ": ${SLURM_ARRAY_TASK_ID:?}\n./a $SLURM_ARRAY_TASK_ID"}) {
     rule.accepts(strf("#SBATCH -t 10\n{}\n", body));
   }
@@ -46,6 +46,17 @@ TEST_CASE("log-directory") {
     under("23.02").accepts(script);
   }
   under("22.05").accepts("#SBATCH -o logs/%j.out\nmkdir results\n");
+}
+
+TEST_CASE("logs: the rules speak LSF") {
+  const RuleTester shared{"array-shared-log"};
+  shared.fixes("#BSUB -J \"a[1-9]\"\n#BSUB -oo %J.out\n./a\n", "#BSUB -J \"a[1-9]\"\n#BSUB -oo %J.%I.out\n./a\n");
+  shared.accepts("#BSUB -J \"a[1-9]\"\n#BSUB -o logs/\n./a\n");
+  const RuleTester index{"array-index-without-array"};
+  CHECK(has(index.reports("#BSUB -J a\n./a $LSB_JOBINDEX\n").help, "#BSUB -J"));
+  CHECK(has(index.reports("#BSUB -J a[1-9]\n./a $SLURM_ARRAY_TASK_ID\n").help, "LSB_JOBINDEX"));
+  index.accepts("#BSUB -J a[1-9]\n./a $LSB_JOBINDEX\n");
+  CHECK(has(RuleTester{"log-directory"}.reports("#BSUB -o logs/%J\nmkdir $LS_SUBCWD/logs\n").consequence, "LSF"));
 }
 
 }  // namespace sbatchlint::test

@@ -64,4 +64,14 @@ TEST_CASE("retired-path") {
   rule.accepts("#SBATCH -t 10\n./a /ix/bgfs /zfs10\n");
 }
 
+TEST_CASE("storage: a disk that only some LSF hosts have") {
+  const auto job = [](std::string_view model) {
+    return strf("#BSUB -P acc_a -q gpu -W 10 -gpu num=1 -R {}\nmkdir /ssd/$LSB_JOBID\n", model);
+  };
+  const RuleTester mounted{"path-not-mounted", {.cluster = "minerva"}};
+  CHECK(mounted.reports(job("v100")).severity == Severity::warning);
+  mounted.accepts(job("a10080g"));
+  RuleTester{"local-disk-not-cleaned", {.cluster = "minerva"}}.reports(job("a10080g"));
+}
+
 }  // namespace sbatchlint::test
