@@ -15,6 +15,7 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(linter)
 add_subdirectory(rules)
+add_subdirectory(exercises)
 add_subdirectory(linter/app)
 
 if(SBATCHLINT_TESTS)

@@ -74,13 +74,17 @@ CardFit fit_of(const Choice& choice, const Advice& advice) {
 }
 
 void rank(Advice& advice, const Cards& busy) {
-  for (Choice& choice : advice.choices) choice.fit = fit_of(choice, advice);
+  for (Choice& choice : advice.choices) {
+    choice.fit = fit_of(choice, advice);
+    choice.busy = contains(busy, &choice.card());
+    choice.falls_short = falls_short(choice.card(), advice.need);
+  }
   std::ranges::stable_sort(advice.choices, {}, [&](const Choice& choice) {
     const GpuType& card = choice.card();
-    return std::tuple(falls_short(card, advice.need), contains(busy, &card), choice.fit, choice.offer.allocation.nodes,
-                      choice.count(), *card.memory, -total_of_kind(*advice.cluster, card).value_or(0));
+    return std::tuple(choice.falls_short, choice.busy, choice.fit, choice.offer.allocation.nodes, choice.count(),
+                      *card.memory, -total_of_kind(*advice.cluster, card).value_or(0));
   });
-  for (Choice& choice : advice.choices) choice.reasons = reasons_for(choice, advice, contains(busy, &choice.card()));
+  for (Choice& choice : advice.choices) choice.reasons = reasons_for(choice, advice, choice.busy);
 }
 
 }  // namespace

@@ -22,6 +22,8 @@ std::string_view name_of(CardFit fit);
 struct Choice {
   Offer offer;
   CardFit fit = CardFit::good;
+  bool busy = false;
+  bool falls_short = false;  // it is slow at, or not known to have, something that was asked for
   std::vector<std::string> reasons;
 
   const GpuType& card() const { return *offer.allocation.card; }

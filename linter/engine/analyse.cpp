@@ -24,7 +24,7 @@ Value<MiB> gpu_memory_need(const std::vector<Annotation>& annotations, const Con
 
 Job analyse(Source source, const Context& context) {
   Job job{.source = std::move(source), .catalogue = context.catalogue, .cluster = context.cluster};
-  job.annotations = read_annotations(job.source);
+  if (context.reads_comments) job.annotations = read_annotations(job.source);
   job.gpu_memory_need = gpu_memory_need(job.annotations, context);
   std::optional<Header> for_bsub = lsf::read_header(job.source, job.cluster, context.submit_arguments);
   job.header = for_bsub ? std::move(*for_bsub) : slurm::read_header(job.source, job.cluster, context.submit_arguments);

@@ -17,6 +17,7 @@ struct Context {
   std::string submit_arguments;      // they override the directives
   std::optional<MiB> gpu_memory;     // overrides the script's comment
   std::shared_ptr<const Usage> usage;
+  bool reads_comments = true;  // false ignores every `# sbatchlint:` comment
 };
 
 Job analyse(Source source, const Context& context);

@@ -14,11 +14,6 @@
 namespace sbatchlint::test {
 namespace {
 
-const Library& library() {
-  static const Library instance(builtin_data());
-  return instance;
-}
-
 std::string whole_script(std::string_view script) {
   if (script.starts_with('\n')) script.remove_prefix(1);
   return (script.starts_with("#!") ? "" : "#!/bin/bash\n") + std::string(script);
@@ -59,6 +54,11 @@ MarkedScript strip_carets(const std::string& script) {
 }
 
 }  // namespace
+
+const Library& library() {
+  static const Library instance(builtin_data());
+  return instance;
+}
 
 const Catalogue& catalogue() { return library().catalogue(); }
 

@@ -15,6 +15,10 @@
 #include "linter/model/finding.h"
 #include "linter/model/job.h"
 
+namespace sbatchlint {
+class Library;
+}
+
 namespace sbatchlint::test {
 
 struct Setup {
@@ -29,6 +33,7 @@ Job analyse(std::string script, const Setup& setup = {});
 std::vector<Finding> lint(std::string script, const Setup& setup = {});
 std::string describe(const std::vector<Finding>& findings);
 
+const Library& library();
 const Catalogue& catalogue();
 const Cluster& cluster_from(const std::string& name_or_profile);
 

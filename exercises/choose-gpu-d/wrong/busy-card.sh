@@ -1,0 +1,11 @@
+#!/bin/bash
+#SBATCH --job-name=simulate
+#SBATCH --partition=gpu
+#SBATCH --gres=gpu:a100:1
+#SBATCH --cpus-per-task=4
+#SBATCH --mem=16G
+#SBATCH --time=12:00:00
+
+# reason: b
+
+./simulate

@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include "linter/grade/conditions.h"
+
+namespace sbatchlint::grade {
+namespace {
+
+struct WantedCommand {
+  std::vector<std::string> words;
+  std::vector<std::string> wrappers;
+  std::vector<std::string> modules;
+  std::vector<std::string> variables;
+  std::vector<std::string> after;
+};
+
+bool is_call_of(const Command& command, const std::vector<std::string>& wanted) {
+  const bool only_names_it =
+      is_one_of(command.name(), {"echo", "printf", "true", "false", ":", "ls", "cat", "test", "["});
+  if (only_names_it && !contains(wanted, command.name())) return false;
+  return std::all_of(wanted.begin(), wanted.end(), [&](const std::string& name) {
+    return std::any_of(command.words.begin(), command.words.end(),
+                       [&](const Word& word) { return word.text == name || base_name(word.text) == name; });
+  });
+}
+
+Shortfall shortfall_of(const Command& command, const WantedCommand& wanted, const Body& body) {
+  for (const std::string& wrapper : wanted.wrappers) {
+    if (!command.wrapper(wrapper)) return "not started by " + wrapper;
+  }
+  const auto loaded = body.modules(command);
+  for (const std::string& name : wanted.modules) {
+    const auto is_it = [&](const Module& module) { return module.always && equal_ignoring_case(module.name, name); };
+    if (std::none_of(loaded.begin(), loaded.end(), is_it)) return strf("with no {} module loaded", name);
+  }
+  for (const std::string& name : wanted.variables) {
+    const auto uses_it = [&](const Word& word) { return contains(word.variables, name); };
+    if (std::none_of(command.words.begin(), command.words.end(), uses_it)) return "with no argument made from " + name;
+  }
+  const auto is_earlier_step = [&](const Command& other) { return is_call_of(other, wanted.after); };
+  if (!wanted.after.empty() && !command.in_trap && std::none_of(body.commands.data(), &command, is_earlier_step)) {
+    return strf("not after `{}`", join(wanted.after, " "));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void read_command_conditions(TomlReader& check, std::vector<Condition>& conditions) {
+  check.tables("runs", [&](TomlReader& table) {
+    const WantedCommand wanted{table.texts("words"), table.texts("under"), table.texts("modules"),
+                               table.texts("variables"), table.texts("after")};
+    if (wanted.words.empty()) table.fail("words", "runs needs the words of a command");
+    conditions.emplace_back([wanted](const Answer& answer) {
+      const std::string shown = join(wanted.words, " ");
+      Shortfall nearest = strf("no command that is sure to run `{}`", shown);
+      for (const Command& command : answer.job.body.commands) {
+        if (!(command.always || command.in_trap) || !is_call_of(command, wanted.words)) continue;
+        const Shortfall shortfall = shortfall_of(command, wanted, answer.job.body);
+        if (!shortfall) return shortfall;
+        nearest = strf("`{}` on line {}, but {}", shown, answer.job.source.line_of(command.span.begin), *shortfall);
+      }
+      return nearest;
+    });
+  });
+}
+
+}  // namespace sbatchlint::grade
