@@ -15,4 +15,8 @@ unset(CMAKE_REQUIRED_LINK_OPTIONS)
 if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_link_options(sbatchlint PRIVATE -Wl,--gc-sections
     "$<IF:$<BOOL:${SBATCHLINT_CAN_LINK_STATIC}>,-static,-static-libstdc++;-static-libgcc>")
+  # A libstdc++ built for an old glibc, as conda's is, names these only weakly, so a static link would leave them null.
+  foreach(function create join detach once cond_wait cond_signal cond_broadcast cond_destroy mutex_lock mutex_unlock)
+    target_link_options(sbatchlint PRIVATE "-Wl,--undefined=pthread_${function}")
+  endforeach()
 endif()

@@ -62,7 +62,7 @@ const Library& library() {
 
 const Catalogue& catalogue() { return library().catalogue(); }
 
-const Cluster& cluster_from(const std::string& name_or_profile) {
+const Cluster& cluster_from(std::string_view name_or_profile) {
   if (!has(name_or_profile, "=")) {
     const auto cluster = library().builtin(name_or_profile);
     if (!cluster) FAIL(cluster.error().message);

@@ -35,7 +35,7 @@ std::string describe(const std::vector<Finding>& findings);
 
 const Library& library();
 const Catalogue& catalogue();
-const Cluster& cluster_from(const std::string& name_or_profile);
+const Cluster& cluster_from(std::string_view name_or_profile);
 
 // A file of the project, such as "tests/data/slurm/cases.jsonl". The tests run from its root.
 std::string project_file(std::string_view path);
