@@ -15,4 +15,4 @@ dependencies:
   - nlohmann_json
   - tomlplusplus
   - catch2
-  - python >=3.9
+  - python >=3.11

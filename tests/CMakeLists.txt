@@ -20,7 +20,7 @@ endif()
 add_test(NAME unit COMMAND sbatchlint_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 
 # Each tests/program/test_*.py drives the built program as a user would.
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 file(GLOB program_tests CONFIGURE_DEPENDS program/test_*.py)
 foreach(file IN LISTS program_tests)
   cmake_path(GET file STEM module)

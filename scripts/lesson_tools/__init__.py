@@ -1,0 +1,1 @@
+"""The parts of scripts/lessons, which keeps the workshop in lessons/ true."""
