@@ -10,7 +10,7 @@ sbatchlint_library(cluster USES slurm)
 sbatchlint_library(advise USES cluster)
 sbatchlint_library(engine USES shell slurm lsf cuda advise)
 sbatchlint_library(report USES advise HIDES nlohmann_json::nlohmann_json)
-sbatchlint_library(grade USES engine advise HIDES nlohmann_json::nlohmann_json)
+sbatchlint_library(grade USES engine report HIDES nlohmann_json::nlohmann_json)
 
 # These two compile a library's implementation, under macros that the rest of the folder must not see.
 set_source_files_properties(base/format.cpp base/toml_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(sbatchlint)
 sbatchlint_add_folders(sbatchlint ${sources})
 target_link_libraries(sbatchlint PRIVATE sbatchlint_grade sbatchlint_exercises sbatchlint_report sbatchlint_rules CLI11::CLI11 Threads::Threads)

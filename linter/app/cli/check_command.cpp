@@ -16,8 +16,6 @@
 namespace sbatchlint::cli {
 namespace {
 
-// Login nodes are shared, so the default does not take all of a large one.
-constexpr unsigned most_default_threads = 8;
 constexpr std::size_t bytes_to_recognise_a_script = std::size_t{64} << 10;
 
 // What one run does with each file.
@@ -123,10 +121,8 @@ int check_files(const CheckArguments& arguments, std::span<const report::Format*
     print(std::exchange(separator, plan->format->separator));
     print(result.output);
   };
-  const unsigned threads =
-      arguments.jobs > 0 ? arguments.jobs : std::min(std::thread::hardware_concurrency(), most_default_threads);
   print(plan->format->opening(plan->style));
-  run_in_order(inputs.size(), threads, check, deliver);
+  run_in_order(inputs.size(), thread_count(arguments.jobs), check, deliver);
   print(plan->format->closing(totals, plan->style));
 
   if (totals.files == 0 && status == exit_clean && !arguments.only_job_scripts) print_aside("No job scripts found.\n");

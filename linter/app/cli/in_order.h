@@ -9,6 +9,12 @@
 
 namespace sbatchlint::cli {
 
+// `jobs` is the user's choice, or 0. Login nodes are shared, so the default does not take all of a large one.
+inline unsigned thread_count(unsigned jobs) {
+  constexpr unsigned most_by_default = 8;
+  return jobs > 0 ? jobs : std::min(std::thread::hardware_concurrency(), most_by_default);
+}
+
 // Calls `work(index)` for each index below `count` on up to `threads` threads, and hands the results to `deliver`
 // one at a time, in order. Workers stay within a window of the oldest undelivered result, which bounds memory.
 template <typename Work, typename Deliver>

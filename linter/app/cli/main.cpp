@@ -5,9 +5,22 @@
 
 #include "linter/app/cli/commands.h"
 #include "linter/app/cli/console.h"
+#include "linter/app/cli/workshop/commands.h"
 
 namespace sbatchlint::cli {
 namespace {
+
+void add_colour_option(CLI::App& command, std::string& colour) {
+  command.add_option("--color", colour, "auto (the default), always or never")
+      ->type_name("WHEN")
+      ->check(CLI::IsMember({"auto", "always", "never"}).description(""));
+}
+
+void add_jobs_option(CLI::App& command, unsigned& jobs) {
+  command.add_option("--jobs", jobs, "How many scripts to check at once")
+      ->type_name("N")
+      ->check(CLI::Range(1, 256).description(""));
+}
 
 void add_script_options(CLI::App& command, CheckArguments& arguments, const std::string& formats) {
   command.add_option("paths", arguments.paths, "Job scripts, folders to search, or - for standard input")
@@ -18,9 +31,7 @@ void add_script_options(CLI::App& command, CheckArguments& arguments, const std:
   command.add_option("--format", arguments.format, formats)->type_name("FORMAT");
   command.add_option("--with", arguments.submit_arguments, "Options of the submit command, which override directives")
       ->type_name("\"ARGS\"");
-  command.add_option("--color", arguments.colour, "auto (the default), always or never")
-      ->type_name("WHEN")
-      ->check(CLI::IsMember({"auto", "always", "never"}).description(""));
+  add_colour_option(command, arguments.colour);
 }
 
 void add_lint_options(CLI::App& command, CheckArguments& arguments) {
@@ -39,9 +50,7 @@ void add_lint_options(CLI::App& command, CheckArguments& arguments) {
       ->take_all()
       ->allow_extra_args(false);
   command.add_flag("--only-job-scripts", arguments.only_job_scripts, "Skip named files that are not job scripts");
-  command.add_option("--jobs", arguments.jobs, "How many scripts to check at once")
-      ->type_name("N")
-      ->check(CLI::Range(1, 256).description(""));
+  add_jobs_option(command, arguments.jobs);
 }
 
 void add_advise_options(CLI::App& command, AdviseArguments& arguments) {
@@ -80,6 +89,60 @@ void add_import_options(CLI::App& command, ImportArguments& arguments) {
       ->take_all();
   command.add_option("--slurm-version", arguments.slurm_version, "The cluster's Slurm release")->type_name("X.Y");
   command.add_option("--name", arguments.name, "The profile's name; by default the ClusterName")->type_name("NAME");
+}
+
+void add_exercises_option(CLI::App& command, std::string& folder) {
+  command.add_option("--exercises", folder, "A folder of your own exercises, in place of the built-in ones")
+      ->type_name("DIR");
+}
+
+void add_grade_options(CLI::App& command, GradeArguments& arguments) {
+  command
+      .add_option("exercise-and-paths", arguments.words,
+                  "An exercise's name or folder, then scripts, folders or -; with --all, any exercises")
+      ->type_name("EXERCISE PATH")
+      ->take_all();
+  CLI::Option* all = command.add_option("--all", arguments.class_folder, "Grade a class: a folder for each student");
+  command.add_option("--check", arguments.check, "Report this check alone, and exit with 0 if it passes")
+      ->type_name("NAME")
+      ->excludes(all->type_name("FOLDER"));
+  command.add_option("--format", arguments.format, "text, json, csv, gradescope or junit; with --all, csv or json")
+      ->type_name("FORMAT");
+  add_exercises_option(command, arguments.exercises_folder);
+  add_colour_option(command, arguments.colour);
+  add_jobs_option(command, arguments.jobs);
+}
+
+void add_exercise_commands(CLI::App& parent, ExerciseArguments& arguments, int& status) {
+  const auto command = [&](const char* name, const char* description, auto* action) -> CLI::App& {
+    return *parent.add_subcommand(name, description)->callback([&arguments, &status, action] {
+      status = action(arguments);
+    });
+  };
+  const auto about_one = [&](const char* name, const char* description, auto* action) -> CLI::App& {
+    CLI::App& added = command(name, description, action);
+    added.add_option("name", arguments.name, "An exercise's name or folder")->type_name("NAME")->required();
+    add_exercises_option(added, arguments.exercises_folder);
+    return added;
+  };
+  CLI::App& init = command("init", "Make a workspace, or add what it lacks", init_workspace);
+  init.add_option("folder", arguments.folder, "By default, the current folder")->type_name("DIR");
+  add_exercises_option(init, arguments.exercises_folder);
+  add_exercises_option(command("list", "List the exercises, with your progress", list_exercises),
+                       arguments.exercises_folder);
+  command("watch", "Grade your work each time you save", watch_workspace);
+  about_one("hint", "Show one more hint", show_hints);
+  about_one("reset", "Start an exercise again, keeping a copy of your work", reset_exercise);
+  about_one("solution", "Print an answer", show_solution);
+  about_one("autograder", "Pack an exercise for Gradescope", write_autograder)
+      .add_option("--output", arguments.output, "The zip file to write")
+      ->type_name("FILE.zip")
+      ->required();
+  command("check", "Find the mistakes in exercises that you wrote", check_exercises)
+      .add_option("folders", arguments.folders, "An exercise's folder, or a folder of them")
+      ->type_name("FOLDER")
+      ->take_all()
+      ->required();
 }
 
 // `sbatchlint job.sh` means `sbatchlint lint job.sh`. CLI11 wants the words in reverse.
@@ -131,6 +194,12 @@ int run(int argc, char** argv) {
   add_import_options(
       command(cluster, "import", "Print a profile of a Slurm cluster", [&] { return import_cluster(imported); }),
       imported);
+
+  ExerciseArguments exercise;
+  add_exercise_commands(*app.add_subcommand("exercise", "Do or write the workshop's exercises")->require_subcommand(1),
+                        exercise, status);
+  GradeArguments graded;
+  add_grade_options(command(app, "grade", "Grade answers to an exercise", [&] { return grade_work(graded); }), graded);
 
   if (argc < 2) {
     print_aside(app.help());

@@ -1,0 +1,79 @@
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
+
+#include <limits>
+
+#include "linter/app/cli/commands.h"
+#include "linter/app/cli/console.h"
+#include "linter/app/cli/files.h"
+#include "linter/app/cli/workshop/commands.h"
+#include "linter/app/cli/workshop/exercises.h"
+#include "linter/base/text.h"
+#include "linter/base/utf8.h"
+#include "linter/grade/formats/zip.h"
+#include "linter/grade/grade.h"
+#include "rules/registry.h"
+
+namespace sbatchlint::cli {
+namespace {
+
+constexpr std::string_view setup_script =
+    "#!/usr/bin/env bash\n# sbatchlint is one file, so there is nothing to install.\n";
+
+std::string run_script(const std::string& exercise) {
+  return strf(R"(#!/usr/bin/env bash
+root=$(cd "${{AUTOGRADER_ROOT:-/autograder}}" && pwd) || exit
+mkdir -p "$root/results" "$root/submission" && cd "$root/source" || exit
+[ -x sbatchlint ] || chmod +x sbatchlint
+
+./sbatchlint grade --format gradescope {} "$root/submission" >"$root/results/results.json"
+# Status 1 is a grade below full marks.
+[ $? -le 1 ] && exit 0
+echo '{{"score": 0, "output": "The autograder could not run. Tell your instructor."}}' >"$root/results/results.json"
+exit 1
+)",
+              shell_word(exercise));
+}
+
+bool is_static_program() {
+#ifdef __linux__
+  return getauxval(AT_BASE) == 0;  // where the dynamic loader is
+#else
+  return false;
+#endif
+}
+
+}  // namespace
+
+int write_autograder(const ExerciseArguments& arguments) {
+  if (!to_lower(arguments.output).ends_with(".zip")) return trouble("--output takes a name that ends in .zip");
+  const auto exercise = find_exercise(arguments.name, arguments.exercises_folder);
+  if (!exercise) return trouble(exercise.error().message);
+  auto program = read_start("/proc/self/exe", std::numeric_limits<std::size_t>::max());
+  if (!program)
+    return trouble("Gradescope runs Linux, and this program must be packed there: " + program.error().message);
+
+  const bool is_builtin = exercise->folder.empty();
+  const std::string packed_name = is_builtin ? exercise->name : "exercises/" + exercise->name;
+  std::vector<grade::ZipEntry> entries = {{"setup.sh", std::string(setup_script), true},
+                                          {"run_autograder", run_script(packed_name), true}};
+  entries.push_back({"sbatchlint", std::move(*program), true});
+  if (!is_builtin) {
+    for (const grade::ExerciseFile& file : exercise->files)
+      entries.push_back({packed_name + "/" + file.name, file.text});
+  }
+  if (const auto error = replace_file(arguments.output, grade::as_zip(entries))) return trouble(error->message);
+
+  for (const std::string& flaw : grade::flaws_of(*exercise, all_rules())) {
+    print_aside(printable(strf("Warning: {}: {}", exercise->name, flaw)) + "\n");
+  }
+  if (!is_static_program()) {
+    print_aside("Warning: this sbatchlint is not static, so Gradescope may lack its libraries. Use a release build.\n");
+  }
+  print(strf("Wrote {}. Upload it to a programming assignment worth {}.\n", printable(arguments.output),
+             count_of(exercise->max_score(), "point")));
+  return exit_clean;
+}
+
+}  // namespace sbatchlint::cli

@@ -1,0 +1,119 @@
+#include "linter/app/cli/workshop/exercises.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "exercises/builtin.h"
+#include "linter/app/cli/clusters.h"
+#include "linter/app/cli/console.h"
+#include "linter/app/cli/files.h"
+#include "linter/base/text.h"
+#include "linter/base/utf8.h"
+#include "linter/grade/read_exercise.h"
+#include "rules/registry.h"
+
+namespace sbatchlint::cli {
+namespace {
+
+constexpr std::string_view spec_name = "exercise.toml";
+
+using Reading = Result<LoadedExercise, std::vector<std::string>>;
+
+Reading read_with(const std::string& name, const fs::path& folder, const grade::ReadExerciseFile& read) {
+  std::vector<grade::ExerciseFile> files;
+  const auto read_and_keep = [&](const std::string& file) {
+    auto text = read(file);
+    if (text && std::ranges::count(files, file, &grade::ExerciseFile::name) == 0) files.push_back({file, *text});
+    return text;
+  };
+  auto exercise = grade::read_exercise(name, read_and_keep, library(), all_rules());
+  if (exercise) return LoadedExercise{std::move(*exercise), folder, std::move(files)};
+  const fs::path spec = (folder.empty() ? fs::path(name) : folder) / spec_name;
+  std::vector<std::string> mistakes;
+  for (const Error& mistake : exercise.error()) mistakes.push_back(mistake.in_file(spec.string()));
+  return mistakes;
+}
+
+Result<LoadedExercise> or_first_mistake(Reading reading) {
+  if (reading) return std::move(*reading);
+  return Error{reading.error().front() +
+               (reading.error().size() > 1 ? " (`sbatchlint exercise check` lists more)" : "")};
+}
+
+Result<LoadedExercise> load_builtin(const std::string& name) {
+  return or_first_mistake(read_with(name, {}, grade::embedded_folder(builtin_exercise_files(), name)));
+}
+
+Result<LoadedExercise> load_folder(const fs::path& folder) { return or_first_mistake(read_exercise_folder(folder)); }
+
+// Also of "." and of "name/".
+std::string folder_name(const fs::path& folder) {
+  std::error_code ignored;
+  return (fs::absolute(folder, ignored) / "").lexically_normal().parent_path().filename().string();
+}
+
+Result<std::vector<fs::path>> own_folders(const fs::path& own) {
+  if (own.empty()) return std::vector<fs::path>();
+  return exercise_folders_in(own);
+}
+
+}  // namespace
+
+bool is_exercise_folder(const fs::path& folder) { return is_present(folder / spec_name); }
+
+const std::vector<std::string>& builtin_exercise_names() {
+  static const auto names = grade::exercise_names(builtin_exercise_files());
+  return names;
+}
+
+Reading read_exercise_folder(const fs::path& folder) {
+  return read_with(folder_name(folder), folder,
+                   [&](const std::string& file) { return read_file((folder / file).string()); });
+}
+
+Result<std::vector<fs::path>> exercise_folders_in(const fs::path& folder) {
+  if (is_exercise_folder(folder)) return std::vector{folder};
+  auto entries = entries_of(folder);
+  if (!entries) return Error{strf("cannot read the exercises in {}: {}", folder.string(), entries.error().message)};
+  std::erase_if(*entries, [](const fs::path& entry) { return !is_exercise_folder(entry); });
+  if (entries->empty()) return Error{strf("there is no {} in {} or its folders", spec_name, folder.string())};
+  return entries;
+}
+
+Result<std::vector<LoadedExercise>> load_exercises(const fs::path& own) {
+  const auto folders = own_folders(own);
+  if (!folders) return folders.error();
+  std::vector<LoadedExercise> exercises;
+  for (std::size_t i = 0; i < (own.empty() ? builtin_exercise_names().size() : folders->size()); ++i) {
+    auto exercise = own.empty() ? load_builtin(builtin_exercise_names()[i]) : load_folder((*folders)[i]);
+    if (!exercise) return exercise.error();
+    exercises.push_back(std::move(*exercise));
+  }
+  std::sort(exercises.begin(), exercises.end(),
+            [](const auto& a, const auto& b) { return std::tie(a.order, a.name) < std::tie(b.order, b.name); });
+  return exercises;
+}
+
+Result<LoadedExercise> find_exercise(const std::string& word, const fs::path& own) {
+  if (has(word, "/") && is_exercise_folder(word)) return load_folder(word);
+  // In a workspace, the shell completes a name with a slash.
+  const std::string name = word.ends_with('/') ? word.substr(0, word.size() - 1) : word;
+  const auto folders = own_folders(own);
+  if (!folders) return folders.error();
+  std::vector<std::string> names = builtin_exercise_names();
+  for (const fs::path& folder : *folders) {
+    if (equal_ignoring_case(names.emplace_back(folder_name(folder)), name)) return load_folder(folder);
+  }
+  if (contains(builtin_exercise_names(), to_lower(name))) {
+    if (is_exercise_folder(name)) {
+      print_aside(printable(strf("Using the built-in {0}. For the folder of that name, write ./{0}", name)) + "\n");
+    }
+    return load_builtin(to_lower(name));
+  }
+  if (!word.empty() && is_exercise_folder(word)) return load_folder(word);
+  const std::string nearest = did_you_mean(name, names);
+  if (nearest.empty() && is_folder(word)) return Error{strf("{} is not an exercise: it has no {}", word, spec_name)};
+  return Error{strf("there is no exercise \"{}\" (see `sbatchlint exercise list`){}", word, nearest)};
+}
+
+}  // namespace sbatchlint::cli

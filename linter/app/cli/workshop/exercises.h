@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "linter/app/cli/workshop/disk.h"
+#include "linter/grade/exercise.h"
+
+namespace sbatchlint::cli {
+
+struct LoadedExercise : grade::Exercise {
+  fs::path folder;                         // empty when it is built in
+  std::vector<grade::ExerciseFile> files;  // all that it was read from
+};
+
+bool is_exercise_folder(const fs::path& folder);
+const std::vector<std::string>& builtin_exercise_names();
+
+// The exercise in a folder, or every mistake in it with its file and line.
+Result<LoadedExercise, std::vector<std::string>> read_exercise_folder(const fs::path& folder);
+
+// The folder itself if it is an exercise, or else the exercises that it holds. An error when there are none.
+Result<std::vector<fs::path>> exercise_folders_in(const fs::path& folder);
+
+// The exercises in `own`, or the built-in ones when it is empty, in the order of teaching.
+Result<std::vector<LoadedExercise>> load_exercises(const fs::path& own);
+
+// The exercise that a user names: one in `own`, a built-in one, or a folder, in that order.
+Result<LoadedExercise> find_exercise(const std::string& word, const fs::path& own);
+
+}  // namespace sbatchlint::cli

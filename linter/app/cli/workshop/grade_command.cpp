@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <array>
+
+#include "linter/app/cli/commands.h"
+#include "linter/app/cli/console.h"
+#include "linter/app/cli/in_order.h"
+#include "linter/app/cli/workshop/commands.h"
+#include "linter/app/cli/workshop/exercises.h"
+#include "linter/app/cli/workshop/submission.h"
+#include "linter/app/cli/workshop/workspace.h"
+#include "linter/base/text.h"
+#include "linter/base/utf8.h"
+#include "linter/grade/formats/formats.h"
+#include "linter/grade/formats/gradebook.h"
+
+namespace sbatchlint::cli {
+namespace {
+
+template <typename Subject>
+struct GradeFormat {
+  std::string_view name;
+  std::string (*write)(const Subject&);
+};
+
+// The first of each is the default.
+constexpr std::array<GradeFormat<grade::Report>, 5> report_formats = {{{"text", grade::as_text},
+                                                                       {"json", grade::as_json},
+                                                                       {"csv", grade::as_csv},
+                                                                       {"gradescope", grade::as_gradescope},
+                                                                       {"junit", grade::as_junit}}};
+constexpr std::array<GradeFormat<grade::Gradebook>, 2> gradebook_formats = {
+    {{"csv", grade::gradebook_as_csv}, {"json", grade::gradebook_as_json}}};
+
+template <typename Formats>
+Result<typename Formats::value_type> choose_format(const Formats& formats, const std::string& typed) {
+  std::vector<std::string> names;
+  for (const auto& format : formats) {
+    if (typed.empty() || equal_ignoring_case(format.name, typed)) return format;
+    names.emplace_back(format.name);
+  }
+  return Error{strf("--format takes {}, not \"{}\"", list_in_words(names, "or"), typed)};
+}
+
+// Null when no check is named.
+Result<const grade::Check*> find_check(const grade::Exercise& exercise, const std::string& name) {
+  if (name.empty()) return nullptr;
+  std::vector<std::string> names;
+  for (const grade::Check& check : exercise.checks) {
+    if (equal_ignoring_case(check.name, name)) return &check;
+    names.push_back(check.name);
+  }
+  return Error{strf("{} has no check \"{}\" (it has {}){}", exercise.name, name, list_in_words(names, "and"),
+                    did_you_mean(name, names))};
+}
+
+// A workspace is the learner's to edit, so it can add names but cannot stand in for a built-in exercise.
+Result<LoadedExercise> exercise_to_grade(const std::string& word, const fs::path& own) {
+  auto exercise = find_exercise(word, own);
+  if (exercise || !own.empty()) return exercise;
+  const auto workspace = surrounding_workspace();
+  return workspace && *workspace ? find_exercise(word, (*workspace)->exercises_folder) : exercise;
+}
+
+int grade_paths(const GradeArguments& arguments) {
+  if (arguments.words.size() < 2) {
+    return trouble("name an exercise and then a script, as in `sbatchlint grade NAME NAME/job.sh` (see --help)");
+  }
+  const auto paths = std::span(arguments.words).subspan(1);
+  const auto format = choose_format(report_formats, arguments.format);
+  if (!format) return trouble(format.error().message);
+  if (format->write == grade::as_gradescope && paths.size() > 1) return trouble("--format gradescope takes one path");
+  const auto exercise = exercise_to_grade(arguments.words.front(), arguments.exercises_folder);
+  if (!exercise) return trouble(exercise.error().message);
+  const auto only = find_check(*exercise, arguments.check);
+  if (!only) return trouble(only.error().message);
+
+  const auto grade_path = [&](std::size_t index) {
+    const std::string& path = paths[index];
+    auto grade = path != "-" && is_folder(path) ? grade_folder(*exercise, path, true) : grade_file(*exercise, path);
+    if (*only) std::erase_if(grade.checks, [&](const grade::CheckResult& result) { return result.check != *only; });
+    return grade;
+  };
+  std::vector<grade::Grade> grades;
+  run_in_order(paths.size(), thread_count(arguments.jobs), grade_path,
+               [&](grade::Grade& grade) { grades.push_back(std::move(grade)); });
+  print(format->write({*exercise, grades, wants_colour(arguments.colour)}));
+
+  const auto succeeds = [&](const grade::Grade& grade) {
+    return *only ? grade.checks.front().status == grade::Status::passed : grade::score_of(grade).is_full();
+  };
+  return std::ranges::all_of(grades, succeeds) ? exit_clean : exit_findings;
+}
+
+Result<std::vector<LoadedExercise>> exercises_to_grade(const GradeArguments& arguments) {
+  if (arguments.words.empty()) return load_exercises(arguments.exercises_folder);
+  std::vector<LoadedExercise> exercises;
+  for (const std::string& word : arguments.words) {
+    auto exercise = find_exercise(word, arguments.exercises_folder);
+    if (!exercise) return exercise.error();
+    if (std::ranges::count(exercises, exercise->name, &LoadedExercise::name) > 0) {
+      return Error{strf("the exercise {} is named twice", exercise->name)};
+    }
+    exercises.push_back(std::move(*exercise));
+  }
+  return exercises;
+}
+
+Result<std::vector<fs::path>> student_folders(const std::string& class_folder) {
+  const auto entries = entries_of(class_folder);
+  if (!entries) return Error{strf("cannot read the folder {}: {}", class_folder, entries.error().message)};
+  std::vector<fs::path> folders;
+  for (const fs::path& entry : *entries) {
+    if (is_folder(entry)) {
+      folders.push_back(entry);
+    } else {
+      print_aside(strf("Passed over {}, which is not a student's folder.\n", printable(entry.string())));
+    }
+  }
+  if (folders.empty()) return Error{strf("{} must hold a folder for each student, and holds none", class_folder)};
+  return folders;
+}
+
+int grade_class(const GradeArguments& arguments) {
+  const auto format = choose_format(gradebook_formats, arguments.format);
+  if (!format) return trouble("with --all, " + format.error().message);
+  const auto exercises = exercises_to_grade(arguments);
+  if (!exercises) return trouble(exercises.error().message);
+  const auto folders = student_folders(arguments.class_folder);
+  if (!folders) return trouble(folders.error().message);
+
+  grade::Gradebook book;
+  for (const LoadedExercise& exercise : *exercises) book.exercises.push_back(&exercise);
+  const bool alone = arguments.words.size() == 1;
+  const auto grade_student = [&](std::size_t index) {
+    const fs::path& folder = (*folders)[index];
+    grade::Student student{.name = folder.filename().string()};
+    for (const LoadedExercise& exercise : *exercises) student.grades.push_back(grade_folder(exercise, folder, alone));
+    return student;
+  };
+  int status = exit_clean;
+  run_in_order(folders->size(), thread_count(arguments.jobs), grade_student, [&](grade::Student& student) {
+    if (!std::ranges::all_of(student.grades, &grade::Score::is_full, grade::score_of)) status = exit_findings;
+    book.students.push_back(std::move(student));
+  });
+  print(format->write(book));
+  print_aside(grade::gradebook_summary(book));
+  return status;
+}
+
+}  // namespace
+
+int grade_work(const GradeArguments& arguments) {
+  return arguments.class_folder.empty() ? grade_paths(arguments) : grade_class(arguments);
+}
+
+}  // namespace sbatchlint::cli

@@ -1,0 +1,131 @@
+#include "linter/app/cli/workshop/submission.h"
+
+#include <algorithm>
+
+#include "linter/app/cli/files.h"
+#include "linter/app/cli/workshop/exercises.h"
+#include "linter/base/text.h"
+#include "linter/engine/recognise.h"
+#include "rules/registry.h"
+
+namespace sbatchlint::cli {
+namespace {
+
+using Paths = std::vector<fs::path>;
+
+constexpr std::size_t largest_work = std::size_t{1} << 20;
+constexpr std::size_t most_scripts_named = 4;
+
+bool is_named(const fs::path& path, std::string_view name) {
+  return equal_ignoring_case(base_name(path.native()), name);
+}
+
+Paths entries_below(const Paths& folders) {
+  Paths all;
+  for (const fs::path& folder : folders) {
+    if (const auto entries = entries_of(folder)) all.insert(all.end(), entries->begin(), entries->end());
+  }
+  return all;
+}
+
+template <typename Test>
+Paths those_that(Paths paths, Test test) {
+  std::erase_if(paths, [&](const fs::path& path) { return !test(path); });
+  return paths;
+}
+
+Paths those_named(const Paths& paths, std::string_view name) {
+  return those_that(paths, [&](const fs::path& path) { return is_named(path, name); });
+}
+
+Paths named_after(const Paths& entries, const std::string& exercise) {
+  const Paths in_folder = those_named(entries_below(those_named(entries, exercise)), work_name);
+  return in_folder.empty() ? those_named(entries, exercise + ".sh") : in_folder;
+}
+
+Paths unnamed_work(const Paths& entries, const std::string& exercise) {
+  const Paths files = those_that(entries, [&](const fs::path& path) {
+    const auto is_another = [&](const std::string& name) {
+      return name != exercise && (is_named(path, name + ".sh") || is_named(path.parent_path(), name));
+    };
+    return !is_folder(path) && std::ranges::none_of(builtin_exercise_names(), is_another);
+  });
+  if (Paths usual = those_named(files, work_name); !usual.empty()) return usual;
+  return those_that(files, [](const fs::path& path) {
+    // The name is left out, so that a script saved as answer.txt is not taken for a document.
+    const auto text = read_work(path.string());
+    return text && path.extension() != ".md" && is_job_script(work_name, *text);
+  });
+}
+
+Paths candidates_among(const Paths& entries, const std::string& exercise, bool alone) {
+  Paths found = named_after(entries, exercise);
+  if (!found.empty()) return found;
+  const Paths deeper = entries_below(entries);
+  found = named_after(deeper, exercise);
+  if (found.empty() && alone) found = unnamed_work(entries, exercise);
+  if (found.empty() && alone) found = unnamed_work(deeper, exercise);
+  return found;
+}
+
+// A link could hand in a classmate's work, or the solution.
+bool leads_outside(const fs::path& file, const fs::path& folder) {
+  std::error_code error;
+  const fs::path inside = fs::canonical(folder, error) / "";
+  const fs::path target = fs::canonical(file, error);
+  return !error && !target.native().starts_with(inside.native());
+}
+
+Result<fs::path> find_work(const std::string& exercise, const fs::path& folder, bool alone) {
+  const fs::path usual = folder / exercise / work_name;
+  if (is_present(usual)) return usual;
+  const auto entries = entries_of(folder);
+  if (!entries) return Error{strf("a folder that cannot be read ({})", entries.error().message)};
+  const Paths found = candidates_among(*entries, exercise, alone);
+  if (found.size() == 1) return found.front();
+  if (found.empty()) return Error{alone ? "no job script" : strf("no {0}/{1} or {0}.sh", exercise, work_name)};
+  std::vector<std::string> names;
+  for (const fs::path& path : std::span(found).first(std::min(found.size(), most_scripts_named))) {
+    names.push_back(path.lexically_relative(folder).string());
+  }
+  return Error{strf("{} scripts that could be the answer, such as {}", found.size(), list_in_words(names, "and"))};
+}
+
+}  // namespace
+
+Result<std::string> read_work(const std::string& path) {
+  if (path != "-" && path != "/dev/stdin" && !path.starts_with("/dev/fd/")) {
+    std::error_code error;
+    const fs::file_type type = fs::status(path, error).type();
+    if (type == fs::file_type::not_found) return Error{"no such file"};
+    if (!error && type != fs::file_type::regular) return Error{"something that is not a regular file"};
+  }
+  auto text = read_start(path, largest_work + 1);
+  if (!text) return Error{strf("a file that cannot be read ({})", text.error().message)};
+  if (text->size() > largest_work) return Error{strf("a file larger than {} MiB", largest_work >> 20)};
+  return text;
+}
+
+grade::Grade grade_text(const grade::Exercise& exercise, const std::string& path, Result<std::string> text) {
+  if (!text) return grade::grade_nothing(exercise, path, text.error().message);
+  try {
+    return grade::grade_script(exercise, Source(path, std::move(*text)), all_rules());
+  } catch (const std::exception& error) {
+    return grade::grade_nothing(exercise, path, strf("a script that sbatchlint failed on ({})", error.what()));
+  }
+}
+
+grade::Grade grade_file(const grade::Exercise& exercise, const std::string& path) {
+  return grade_text(exercise, path, read_work(path));
+}
+
+grade::Grade grade_folder(const grade::Exercise& exercise, const fs::path& folder, bool alone) {
+  const auto file = find_work(exercise.name, folder, alone);
+  if (!file) return grade::grade_nothing(exercise, folder.string(), file.error().message);
+  if (leads_outside(*file, folder)) {
+    return grade::grade_nothing(exercise, file->string(), "a link that leads out of the folder");
+  }
+  return grade_file(exercise, file->string());
+}
+
+}  // namespace sbatchlint::cli

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "linter/app/cli/workshop/disk.h"
+#include "linter/grade/grade.h"
+
+// Finding and grading a learner's work. Whatever is wrong with it ends as a grade of 0 that gives the reason.
+namespace sbatchlint::cli {
+
+constexpr std::string_view work_name = "job.sh";
+
+// The error follows the word "Found". It reads no pipe or device, other than our own standard input or descriptors.
+Result<std::string> read_work(const std::string& path);
+
+grade::Grade grade_text(const grade::Exercise& exercise, const std::string& path, Result<std::string> text);
+grade::Grade grade_file(const grade::Exercise& exercise, const std::string& path);
+
+// The work is NAME/job.sh or NAME.sh, here or one folder deeper. When the folder is handed in for this exercise
+// `alone`, it may also be job.sh, or the only job script.
+grade::Grade grade_folder(const grade::Exercise& exercise, const fs::path& folder, bool alone);
+
+}  // namespace sbatchlint::cli

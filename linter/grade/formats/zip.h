@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace sbatchlint::grade {
+
+struct ZipEntry {
+  std::string name;
+  std::string bytes;
+  bool executable = false;
+};
+
+// An uncompressed zip archive with Unix modes. It has no Zip64 records, so it must stay below 4 GiB.
+std::string as_zip(const std::vector<ZipEntry>& entries);
+
+}  // namespace sbatchlint::grade
