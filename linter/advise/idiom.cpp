@@ -4,6 +4,7 @@
 
 #include "linter/base/format.h"
 #include "linter/base/text.h"
+#include "linter/model/spelling.h"
 
 namespace sbatchlint::advise {
 namespace {
@@ -50,7 +51,7 @@ void lsf_sizes(const Allocation& plan, const Cluster& cluster, Options& options)
   const bool in_site_unit = unit > 0 && memory * 1024 >= unit;
   options.push_back(
       strf("-R \"rusage[mem={}{}]\"", in_site_unit ? memory * 1024 / unit : memory, in_site_unit ? "" : "MB"));
-  if (plan.time) options.push_back(strf("-W {}:{:02}", *plan.time / 60, *plan.time % 60));
+  if (plan.time) options.push_back("-W " + time_as_option(*plan.time, Scheduler::lsf));
 }
 
 struct Idiom {

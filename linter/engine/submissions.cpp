@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "linter/lsf/options.h"
 #include "linter/model/options.h"
 #include "linter/slurm/client_command.h"
 
@@ -15,15 +16,13 @@ constexpr std::string_view rules_of_single_options =
     "unknown-option ambiguous-option bad-value malformed-gres conflicting-options pasted-character single-dash-option "
     "time-format memory-unit unknown-partition unknown-gpu-type wrong-letter-case";
 
-// bsub's options that take no value; the first word that is neither an option nor a value is the job's command.
-constexpr std::string_view bsub_flags =
-    "-ar -B -H -I -Ip -Is -IS -ISp -ISs -IX -K -N -Ne -r -rn -ti -tty -ul -x -XF -Zs";
-
+// The first word that is neither an option nor a value is the job's command.
 slurm::ClientCommand read_bsub_command(std::span<const Word> words) {
   slurm::ClientCommand command;
   std::size_t i = 0;
   while (i < words.size() && words[i].text.starts_with('-')) {
-    const bool takes_next = !is_listed(words[i].text, bsub_flags) && i + 1 < words.size() &&
+    const lsf::Option* known = lsf::bsub_option(words[i].text);
+    const bool takes_next = (!known || known->takes != lsf::Option::Takes::nothing) && i + 1 < words.size() &&
                             std::all_of(words[i].text.begin() + 1, words[i].text.end(), is_letter);
     const auto option = words.subspan(i, takes_next ? 2 : 1);
     i += option.size();

@@ -38,8 +38,8 @@ std::string_view memory_scope(std::string_view option, const Cluster* cluster) {
 }  // namespace
 
 const Terms& terms_of(Scheduler scheduler) {
-  static constexpr Terms slurm{"sbatch", "#SBATCH", "partition", "--partition", "CPU", "feature"};
-  static constexpr Terms lsf{"bsub", "#BSUB", "queue", "-q", "core", "resource"};
+  static constexpr Terms slurm{"sbatch", "#SBATCH", "partition", "--partition", "CPU", "feature", "--gres=gpu:"};
+  static constexpr Terms lsf{"bsub", "#BSUB", "queue", "-q", "core", "resource", "-gpu num="};
   return scheduler == Scheduler::lsf ? lsf : slurm;
 }
 

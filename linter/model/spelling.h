@@ -15,6 +15,7 @@ struct Terms {
   std::string_view partition_option;  // "--partition"
   std::string_view cpu;
   std::string_view feature;
+  std::string_view gpu_count;  // what comes before the number of GPUs on each node
 };
 const Terms& terms_of(Scheduler scheduler);  // Slurm's for none
 

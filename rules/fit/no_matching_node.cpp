@@ -27,6 +27,12 @@ std::string lack_in_words(const Case& at) {
   std::vector<std::string> options;
   options.reserve(at.misfit.clash.size());
   for (const Origin& origin : at.misfit.clash) {
+    // Several -R options make one selection, whose origin is the last.
+    if (origin.option == "select") {
+      for (const FeatureTerm& term : *at.request.constraint.known())
+        options.push_back(term.name.empty() ? "the alternatives" : term.name);
+      continue;
+    }
     options.emplace_back(origin.span.empty() ? origin.option : at.job.source.text(origin.span));
   }
   return strf("no node in {} matches {}", place_in_words(at), list_in_words(options, "together with"));

@@ -2,6 +2,7 @@
 
 #include "linter/cuda/gpu_work.h"
 #include "linter/model/rule.h"
+#include "linter/model/spelling.h"
 
 namespace sbatchlint::rules::no_gpu_requested {
 namespace {
@@ -66,12 +67,11 @@ void check(const Job& job, Findings& out) {
   }
   // Building on the node that will run the program is a good reason to be there.
   if (!work && !job.cuda.builds.empty()) finding.at_most(Severity::note);
-  const bool lsf = job.header.scheduler == Scheduler::lsf;
-  const std::string_view directive = lsf ? "#BSUB -gpu num=1" : "#SBATCH --gres=gpu:1";
+  const Terms& terms = terms_of(job.header.scheduler);
+  const std::string directive = strf("{} {}1", terms.marker, terms.gpu_count);
   finding.advise("add `{}`{}", directive,
-                 !on_gpu_nodes ? (lsf ? ", in a queue that has GPUs" : ", in a partition that has GPUs")
-                 : work        ? ""
-                               : ", or use nodes without GPUs");
+                 !on_gpu_nodes ? strf(", in a {} that has GPUs", terms.partition)
+                               : std::string(work ? "" : ", or use nodes without GPUs"));
   if (on_gpu_nodes && work) {
     const std::size_t line_end = job.source.line_span(job.source.line_of(nodes.begin)).end;
     finding.fixed_by(Fix::Safety::unsafe, "ask for one GPU", {{{line_end, line_end}, strf("\n{}", directive)}});

@@ -16,12 +16,17 @@ bool is_too_small_for(const Request& request, MiB size) {
   return size <= 512 && (asks_for_gpus(request) == true || shape_of(request).cpus_per_node >= 8);
 }
 
+bool counts_megabytes(const Job& job, const Origin& origin) {
+  if (job.header.scheduler != Scheduler::lsf) return origin.option.starts_with("--");
+  return job.cluster && job.cluster->lsf.memory_unit_kib == 1024;
+}
+
 void check(const Job& job, Findings& out) {
   for (const Request& request : job.header.components) {
     for (const Option& option : options) {
       const Value<MiB>& value = request.*option.size;
       const Origin& origin = value.origin();
-      if (!value.known() || *value.known() == 0 || !origin.option.starts_with("--")) continue;
+      if (!value.known() || *value.known() == 0 || !counts_megabytes(job, origin)) continue;
       const MiB size = *value.known();
       if (job.source.text(origin.value_span).find_first_of("KMGTkmgt") != std::string_view::npos ||
           origin.value_span.empty()) {
@@ -29,10 +34,11 @@ void check(const Job& job, Findings& out) {
       }
       const bool per_node = option.size == &Request::memory_per_node;
       if (size >= option.smallest_plausible && !(per_node && is_too_small_for(request, size))) continue;
-      out.add(origin.span, "{}={} asks for {} megabytes, not gigabytes", origin.option, size, size)
+      const std::string_view name = job.header.scheduler == Scheduler::lsf ? "mem" : origin.option;
+      out.add(origin.span, "{}={} asks for {} megabytes, not gigabytes", name, size, size)
           .labelled("a number with no unit is in megabytes")
           .leads_to("the job will start, then be killed as soon as it uses more than that")
-          .advise("write {}={}G, or {}M if you do mean megabytes", origin.option, size, size)
+          .advise("write {}={}G, or {}M if you do mean megabytes", name, size, size)
           .fixed_by(Fix::Safety::unsafe, strf("ask for {}G", size), {{origin.value_span, strf("{}G", size)}});
     }
   }

@@ -3,47 +3,12 @@
 #include <algorithm>
 
 #include "linter/advise/card_fit.h"
+#include "linter/model/spelling.h"
 
 namespace sbatchlint::rules {
 namespace {
 
-// How a scheduler's options are written.
-struct Spelling {
-  std::string_view marker;
-  std::string_view memory_option;
-  std::string_view time_option;
-  std::string_view before_gpu_count;
-  std::string (*size)(MiB);
-  std::string (*time)(Minutes);
-  std::string (*directive)(const Resizing&, std::string_view option, const std::string& value);
-};
-
-constexpr Spelling slurm_spelling{.marker = "#SBATCH",
-                                  .memory_option = "--mem",
-                                  .time_option = "--time",
-                                  .before_gpu_count = "gpu:",
-                                  .size = size_as_option,
-                                  .time = time_as_option,
-                                  .directive = [](const Resizing&, std::string_view option, const std::string& value) {
-                                    return strf("{}={}", option, value);
-                                  }};
-
-constexpr Spelling lsf_spelling{.marker = "#BSUB",
-                                .memory_option = "-R",
-                                .time_option = "-W",
-                                .before_gpu_count = "num=",
-                                .size = [](MiB size) { return size_as_option(size) + "B"; },
-                                .time = [](Minutes time) { return strf("{}:{:02}", time / 60, time % 60); },
-                                .directive =
-                                    [](const Resizing& resizing, std::string_view option, const std::string& value) {
-                                      const bool in_rusage = resizing.resource == Resource::memory && option == "-R";
-                                      return in_rusage ? strf("-R \"rusage[mem={}]\"", value)
-                                                       : strf("{} {}", option, value);
-                                    }};
-
-const Spelling& spelling_for(const Job& job) {
-  return job.header.scheduler == Scheduler::lsf ? lsf_spelling : slurm_spelling;
-}
+bool on_lsf(const Job& job) { return job.header.scheduler == Scheduler::lsf; }
 
 // The GPU option's value, such as gpu:a100:4,tmp:10, with its count replaced.
 std::string with_gpu_count(const Job& job, const Resizing& gpus) {
@@ -51,7 +16,7 @@ std::string with_gpu_count(const Job& job, const Resizing& gpus) {
   for (const Directive& directive : job.header.directives) {
     if (directive.component == 0 && directive.origin.option == gpus.origin.option) value = directive.value;
   }
-  const auto item = value.find(spelling_for(job).before_gpu_count);
+  const auto item = value.find("gpu:");
   for (const std::string_view word :
        split_words(std::string_view(value).substr(item == std::string::npos ? 0 : item), ":,=")) {
     if (parse_integer(word) != gpus.value) continue;
@@ -62,23 +27,36 @@ std::string with_gpu_count(const Job& job, const Resizing& gpus) {
 }
 
 std::string new_value_of(const Job& job, const Resizing& resizing) {
-  if (resizing.resource == Resource::memory) return spelling_for(job).size(resizing.new_value);
-  if (resizing.resource == Resource::time) return spelling_for(job).time(resizing.new_value);
-  return resizing.resource == Resource::gpus ? with_gpu_count(job, resizing) : std::to_string(resizing.new_value);
+  // LSF's memory is written for a slot, which may have several cores.
+  const bool per_slot = on_lsf(job) && job.request().memory_per_cpu.given();
+  const Count cores = per_slot ? job.request().cpus_per_task.or_default(1).value_or(1) : 1;
+  if (resizing.resource == Resource::memory) return size_as_option(times(resizing.new_value, cores));
+  if (resizing.resource == Resource::time) return time_as_option(resizing.new_value, job.header.scheduler);
+  return resizing.resource == Resource::gpus && !on_lsf(job) ? with_gpu_count(job, resizing)
+                                                             : std::to_string(resizing.new_value);
+}
+
+// By its Slurm name, as spelt_option takes it.
+std::string_view option_for(const Job& job, const Resizing& resizing) {
+  const Request& request = job.request();
+  const std::string_view written = resizing.origin.option;
+  if (!written.empty() && !on_lsf(job)) return written;
+  if (resizing.resource == Resource::time) return "--time";
+  if (resizing.resource == Resource::memory) return request.memory_per_cpu.given() ? "--mem-per-cpu" : "--mem";
+  if (resizing.resource == Resource::gpus) return request.gpus_per_task.given() ? "--gpus-per-task" : "--gpus-per-node";
+  if (written == request.cpus_per_task.origin().option) return "--cpus-per-task";
+  return written == request.tasks_per_node.origin().option ? "--ntasks-per-node" : "--ntasks";
 }
 
 std::string new_directive(const Job& job, const Resizing& resizing) {
-  const Spelling& spelling = spelling_for(job);
-  std::string_view option = resizing.origin.option;
-  if (option.empty()) option = resizing.resource == Resource::time ? spelling.time_option : spelling.memory_option;
-  return spelling.directive(resizing, option, new_value_of(job, resizing));
+  return spelt_option(job.header.scheduler, job.cluster, option_for(job, resizing), new_value_of(job, resizing));
 }
 
 std::optional<Edit> edit_for(const Job& job, const Resizing& resizing) {
   if (!resizing.origin.value_span.empty()) return Edit{resizing.origin.value_span, new_value_of(job, resizing)};
   if (resizing.origin.kind != Origin::Kind::cluster_default || job.header.first_directive.empty()) return std::nullopt;
   const std::size_t start = job.source.line_span(job.source.line_of(job.header.first_directive.begin)).begin;
-  return Edit{{start, start}, strf("{} {}\n", spelling_for(job).marker, new_directive(job, resizing))};
+  return Edit{{start, start}, strf("{} {}\n", terms_of(job.header.scheduler).marker, new_directive(job, resizing))};
 }
 
 std::vector<const Resizing*> changed_with(const Job& job, const Resizings& all, const Resizing& resizing) {

@@ -1,0 +1,36 @@
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::gpus_on_every_host {
+namespace {
+
+void check(const Job& job, Findings& out) {
+  const Request& request = job.request();
+  if (job.header.scheduler != Scheduler::lsf || !request.complete) return;
+  const Count* slots = request.tasks.known();
+  const std::vector<GpuAsk> asks = gpu_asks(request);
+  if (!slots || *slots == 1 || asks.size() != 1 || asks.front().per != GpuAsk::Per::node) return;
+  if (request.nodes.given() || request.tasks_per_node.given() || request.required_nodes.given()) return;
+
+  constexpr std::string_view directive = "#BSUB -R \"span[hosts=1]\"";
+  const Count gpus = asks.front().item->count;
+  Finding& finding =
+      out.add(asks.front().origin.span, "the job gets {} on each host, and its {} slots may be on up to {} hosts",
+              count_of(gpus, "GPU"), *slots, *slots)
+          .also(request.tasks.span(), "nothing keeps these on one host")
+          .leads_to("the job may hold up to {} GPUs, of which a program on the first host sees {}", times(gpus, *slots),
+                    gpus)
+          .advise("add `{}`, or span[ptile=N] for N slots on each of several hosts", directive);
+  // Many sites keep a job on one host by default.
+  if (!job.cluster) finding.at_most(Severity::note);
+  if (request.tasks.span().empty()) return;
+  const std::size_t line_end = job.source.line_span(job.source.line_of(request.tasks.span().begin)).end;
+  finding.fixed_by(Fix::Safety::unsafe, "keep the slots on one host",
+                   {{{line_end, line_end}, strf("\n{}", directive)}});
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "gpus-on-every-host", .severity = Severity::warning, .outcome = Outcome::wasteful, .check = check};
+
+}  // namespace sbatchlint::rules::gpus_on_every_host
