@@ -1,0 +1,4 @@
+#!/bin/bash
+# Write the #SBATCH lines here.
+
+# Write the command here.
