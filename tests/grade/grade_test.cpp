@@ -67,7 +67,7 @@ TEST_CASE("grade: the card is judged alone, from the analysed job") {
   const auto tight = graded(exercise, "#SBATCH -p gpu -G 1 -C GPU_l40s\n# note: it has ECC too\n./simulate\n");
   CHECK(has(tight.checks[0].feedback, "little room to spare"));
   CHECK(tight.score() == 4);
-  CHECK(tight.checks.back().status == grade::Status::skipped);
+  CHECK(graded(exercise, "#SBATCH -p gpu -G a100:1\n# reason: b\n").checks.back().status == grade::Status::skipped);
   CHECK(tight.note == "it has ECC too");
 }
 

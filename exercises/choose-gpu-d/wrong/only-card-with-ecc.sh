@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/bin/bash -l
 #SBATCH --job-name=simulate
 #SBATCH --partition=gpu
 #SBATCH --gres=gpu:rtxpro6000:1

@@ -1,4 +1,4 @@
-#!/bin/bash
+#!/bin/bash -l
 #SBATCH --job-name=simulate
 #SBATCH --partition=gpu
 #SBATCH --gres=gpu:l40s:1
@@ -6,6 +6,6 @@
 #SBATCH --mem=16G
 #SBATCH --time=12:00:00
 
-# reason: c
+# reason: b
 
 ./simulate

@@ -1,0 +1,11 @@
+#!/bin/bash -l
+#SBATCH --job-name=embed
+#SBATCH --output=embed_%j.out
+#SBATCH --gres=gpu:a100:1
+#SBATCH --cpus-per-task=6
+#SBATCH --mem=24G
+#SBATCH --time=01:30:00
+
+module load miniconda3
+conda activate proteins
+python embed.py

@@ -1,0 +1,10 @@
+#!/bin/bash -l
+#SBATCH --job-name=screen
+#SBATCH --partition=gpu
+#SBATCH --gres=gpu:l40s:2
+#SBATCH --cpus-per-task=8
+#SBATCH --mem=128G
+
+module load miniconda3
+conda activate docking
+python screen.py --resume
