@@ -98,7 +98,7 @@ void add_exercises_option(CLI::App& command, std::string& folder) {
 
 void add_grade_options(CLI::App& command, GradeArguments& arguments) {
   command
-      .add_option("exercise-and-paths", arguments.words,
+      .add_option("work", arguments.words,
                   "An exercise's name or folder, then scripts, folders or -; with --all, any exercises")
       ->type_name("EXERCISE PATH")
       ->take_all();

@@ -69,6 +69,7 @@ int grade_paths(const GradeArguments& arguments) {
   const auto format = choose_format(report_formats, arguments.format);
   if (!format) return trouble(format.error().message);
   if (format->write == grade::as_gradescope && paths.size() > 1) return trouble("--format gradescope takes one path");
+  if (std::ranges::count(paths, "-") > 1) return trouble("standard input can be graded only once");
   const auto exercise = exercise_to_grade(arguments.words.front(), arguments.exercises_folder);
   if (!exercise) return trouble(exercise.error().message);
   const auto only = find_check(*exercise, arguments.check);
@@ -76,7 +77,8 @@ int grade_paths(const GradeArguments& arguments) {
 
   const auto grade_path = [&](std::size_t index) {
     const std::string& path = paths[index];
-    auto grade = path != "-" && is_folder(path) ? grade_folder(*exercise, path, true) : grade_file(*exercise, path);
+    auto grade =
+        path != "-" && is_folder(path) ? Submission(path).grade_for(*exercise, true) : grade_file(*exercise, path);
     if (*only) std::erase_if(grade.checks, [&](const grade::CheckResult& result) { return result.check != *only; });
     return grade;
   };
@@ -133,8 +135,9 @@ int grade_class(const GradeArguments& arguments) {
   const bool alone = arguments.words.size() == 1;
   const auto grade_student = [&](std::size_t index) {
     const fs::path& folder = (*folders)[index];
+    const Submission submission(folder);
     grade::Student student{.name = folder.filename().string()};
-    for (const LoadedExercise& exercise : *exercises) student.grades.push_back(grade_folder(exercise, folder, alone));
+    for (const LoadedExercise& exercise : *exercises) student.grades.push_back(submission.grade_for(exercise, alone));
     return student;
   };
   int status = exit_clean;

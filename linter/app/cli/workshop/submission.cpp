@@ -1,6 +1,7 @@
 #include "linter/app/cli/workshop/submission.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "linter/app/cli/files.h"
 #include "linter/app/cli/workshop/exercises.h"
@@ -29,9 +30,10 @@ Paths entries_below(const Paths& folders) {
 }
 
 template <typename Test>
-Paths those_that(Paths paths, Test test) {
-  std::erase_if(paths, [&](const fs::path& path) { return !test(path); });
-  return paths;
+Paths those_that(const Paths& paths, Test test) {
+  Paths kept;
+  std::copy_if(paths.begin(), paths.end(), std::back_inserter(kept), test);
+  return kept;
 }
 
 Paths those_named(const Paths& paths, std::string_view name) {
@@ -58,37 +60,12 @@ Paths unnamed_work(const Paths& entries, const std::string& exercise) {
   });
 }
 
-Paths candidates_among(const Paths& entries, const std::string& exercise, bool alone) {
-  Paths found = named_after(entries, exercise);
-  if (!found.empty()) return found;
-  const Paths deeper = entries_below(entries);
-  found = named_after(deeper, exercise);
-  if (found.empty() && alone) found = unnamed_work(entries, exercise);
-  if (found.empty() && alone) found = unnamed_work(deeper, exercise);
-  return found;
-}
-
 // A link could hand in a classmate's work, or the solution.
 bool leads_outside(const fs::path& file, const fs::path& folder) {
   std::error_code error;
   const fs::path inside = fs::canonical(folder, error) / "";
   const fs::path target = fs::canonical(file, error);
   return !error && !target.native().starts_with(inside.native());
-}
-
-Result<fs::path> find_work(const std::string& exercise, const fs::path& folder, bool alone) {
-  const fs::path usual = folder / exercise / work_name;
-  if (is_present(usual)) return usual;
-  const auto entries = entries_of(folder);
-  if (!entries) return Error{strf("a folder that cannot be read ({})", entries.error().message)};
-  const Paths found = candidates_among(*entries, exercise, alone);
-  if (found.size() == 1) return found.front();
-  if (found.empty()) return Error{alone ? "no job script" : strf("no {0}/{1} or {0}.sh", exercise, work_name)};
-  std::vector<std::string> names;
-  for (const fs::path& path : std::span(found).first(std::min(found.size(), most_scripts_named))) {
-    names.push_back(path.lexically_relative(folder).string());
-  }
-  return Error{strf("{} scripts that could be the answer, such as {}", found.size(), list_in_words(names, "and"))};
 }
 
 }  // namespace
@@ -119,10 +96,37 @@ grade::Grade grade_file(const grade::Exercise& exercise, const std::string& path
   return grade_text(exercise, path, read_work(path));
 }
 
-grade::Grade grade_folder(const grade::Exercise& exercise, const fs::path& folder, bool alone) {
-  const auto file = find_work(exercise.name, folder, alone);
-  if (!file) return grade::grade_nothing(exercise, folder.string(), file.error().message);
-  if (leads_outside(*file, folder)) {
+Submission::Submission(fs::path folder)
+    : folder_(std::move(folder)),
+      entries_(entries_of(folder_)),
+      deeper_(entries_ ? entries_below(*entries_) : Paths()) {}
+
+Paths Submission::candidates(const std::string& exercise, bool alone) const {
+  Paths found = named_after(*entries_, exercise);
+  if (found.empty()) found = named_after(deeper_, exercise);
+  if (found.empty() && alone) found = unnamed_work(*entries_, exercise);
+  if (found.empty() && alone) found = unnamed_work(deeper_, exercise);
+  return found;
+}
+
+Result<fs::path> Submission::find_work(const std::string& exercise, bool alone) const {
+  const fs::path usual = folder_ / exercise / work_name;
+  if (is_present(usual)) return usual;
+  if (!entries_) return Error{strf("a folder that cannot be read ({})", entries_.error().message)};
+  const Paths found = candidates(exercise, alone);
+  if (found.size() == 1) return found.front();
+  if (found.empty()) return Error{alone ? "no job script" : strf("no {0}/{1} or {0}.sh", exercise, work_name)};
+  std::vector<std::string> names;
+  for (const fs::path& path : std::span(found).first(std::min(found.size(), most_scripts_named))) {
+    names.push_back(path.lexically_relative(folder_).string());
+  }
+  return Error{strf("{} scripts that could be the answer, such as {}", found.size(), list_in_words(names, "and"))};
+}
+
+grade::Grade Submission::grade_for(const grade::Exercise& exercise, bool alone) const {
+  const auto file = find_work(exercise.name, alone);
+  if (!file) return grade::grade_nothing(exercise, folder_.string(), file.error().message);
+  if (leads_outside(*file, folder_)) {
     return grade::grade_nothing(exercise, file->string(), "a link that leads out of the folder");
   }
   return grade_file(exercise, file->string());

@@ -56,7 +56,7 @@ void introduce(const Watched& next, const WatchList& all) {
   print(strf("\n{} of {} done. Next: {}\nRead {}, then edit and save {}.\n",
              std::ranges::count_if(all, &Watched::is_done), all.size(), printable(next.exercise->title),
              printable(from_here(next.path.parent_path() / "README.md")), printable(from_here(next.path))));
-  next.show_grade();
+  if (!same_work(next.graded, next.exercise->starter)) next.show_grade();
 }
 
 WatchList::iterator wait_for_save(WatchList& all) {
