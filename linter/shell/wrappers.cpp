@@ -55,6 +55,7 @@ constexpr WrapperSyntax wrapper_table[] = {
      .getopt = false},
     {.names = "ibrun", .kind = WrapperKind::launcher, .with_value = "-n -np -o", .getopt = false},
     {.names = "blaunch", .kind = WrapperKind::launcher, .with_value = "-u -z", .getopt = false},
+    {.names = "shifter", .with_value = "-i -V -e -m -w --image --volume --env --env-file --module", .getopt = false},
     {.names = "time", .with_value = "-f -o --format --output"},
     {.names = "env", .with_value = "-u -C --unset --chdir"},
     {.names = "nohup setsid builtin"},
@@ -134,6 +135,8 @@ bool image_comes_later(std::span<const Field> words) {
 std::optional<WrapperCall> match_syntax(const WrapperSyntax& syntax, std::span<const Field> words) {
   bool needs_verb = !syntax.verbs.empty();
   bool needs_operand = syntax.kind != WrapperKind::plain && syntax.kind != WrapperKind::launcher;
+  bool needs_host = syntax.names == "blaunch";  // unless -u or -z names the hosts
+  bool runs_image = false;
   const bool is_env = syntax.names == "env";
   for (std::size_t at = 1; at < words.size(); ++at) {
     const std::string& word = words[at].text.chars;
@@ -141,15 +144,22 @@ std::optional<WrapperCall> match_syntax(const WrapperSyntax& syntax, std::span<c
     if (word == "--" || (word == ":" && syntax.kind == WrapperKind::launcher)) continue;
     if (word.starts_with('-')) {
       const std::size_t values = values_of_option(syntax, word);
+      needs_host = needs_host && values == 0;
       // -genv NAME=value is one word.
       at += values == 2 && at + 1 < words.size() && has(words[at + 1].text.chars, "=") ? 1 : values;
     } else if (needs_verb) {
       if (!is_listed(syntax.verbs, word)) break;
       needs_verb = false;
+      runs_image = syntax.kind == WrapperKind::container && word == "run";
+    } else if (needs_host) {
+      needs_host = false;
     } else if (needs_operand) {
       if (syntax.kind == WrapperKind::container &&
           image_comes_later(words.subspan(at).first(std::min<std::size_t>(32, words.size() - at))))
         continue;
+      // Many images run their arguments as a command, but options can only be for the image's own program.
+      if (runs_image && at + 1 < words.size() && words[at + 1].text.chars.starts_with('-'))
+        return WrapperCall{syntax.kind, at};
       if (syntax.kind == WrapperKind::container || at + 1 < words.size()) return WrapperCall{syntax.kind, at + 1};
     } else if (!is_env || start_of_value(word) == 0) {
       return WrapperCall{syntax.kind, at};

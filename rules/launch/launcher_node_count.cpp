@@ -1,0 +1,71 @@
+#include "linter/launch/step.h"
+#include "linter/launch/trainer.h"
+#include "linter/launch/work.h"
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::launcher_node_count {
+namespace {
+
+using namespace launch;
+
+constexpr std::string_view hangs =
+    "it will wait for the missing nodes until it times out, while the job holds its GPUs";
+
+bool report_too_few_nodes(const Trainer& trainer, Count wanted, const Allocation& held, Findings& out) {
+  if (!held.nodes || wanted <= held.nodes) return false;
+  Finding& finding =
+      out.add(trainer.nodes->span, "{} waits for {} nodes, but the job has {}", trainer.name, wanted, *held.nodes);
+  finding.also(held.nodes_span, "the nodes are requested here")
+      .leads_to("{}", hangs)
+      .advise("write `{}={}`, or ask for {} nodes", trainer.nodes->name, *held.nodes, wanted);
+  // The count may be given on submission, or the other nodes may be other jobs.
+  if (held.nodes_span.empty() || (trainer.rank && held.nodes == 1)) finding.at_most(Severity::note);
+  return true;
+}
+
+void report_single_start(const Trainer& trainer, const Allocation& held, Findings& out) {
+  out.add(trainer.span, "{} is set up for several nodes, but is started only on the first", trainer.name)
+      .also(held.nodes_span, "the nodes are requested here")
+      .leads_to("{}", hangs)
+      .advise("start it on every node with `{}`", held.lsf ? "blaunch" : "srun --ntasks-per-node=1");
+}
+
+void report_separate_runs(const Trainer& trainer, Count wanted, Count started, Findings& out) {
+  Finding& finding = out.add(trainer.nodes ? trainer.nodes->span : trainer.span,
+                             "{} is started on {} nodes, but is set up for {}", trainer.name, started, wanted);
+  finding.advise("write `{}={}`{}", usual_spelling(trainer.syntax->nodes), started,
+                 trainer.standalone ? " and a rendezvous address in place of `--standalone`" : "");
+  if (wanted > 1) {
+    finding.leads_to("the nodes that are left over will fail or wait unused");
+  } else {
+    finding.at_most(Severity::note).with(Outcome::wasteful).leads_to("each node will do the whole run by itself");
+  }
+}
+
+void check(const Job& job, Findings& out) {
+  const auto held = allocation_of(job);
+  if (!held) return;
+  const bool confined = !work_confined_to_one_node(job.body).empty();
+  for (const Command& command : job.body.commands) {
+    const auto trainer = trainer_of(command, job.body);
+    if (!trainer) continue;
+    const auto step = step_of(command, *held);
+    const auto wanted = trainer->least_nodes();
+    const bool one_node_each_task = step && step->tasks == wanted;
+    if (wanted > 1 && !one_node_each_task && report_too_few_nodes(*trainer, *wanted, *held, out)) return;
+    if (confined && trainer->nodes && wanted != 1 && held->nodes > 1 && !trainer->syntax->reaches_other_nodes) {
+      return report_single_start(*trainer, *held, out);
+    }
+    const bool elastic = trainer->nodes && has(trainer->nodes->value, ":");
+    if (step && wanted > 0 && step->nodes > wanted && step->tasks == step->nodes && !elastic) {
+      return report_separate_runs(*trainer, *wanted, *step->nodes, out);
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "launcher-node-count", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::launcher_node_count

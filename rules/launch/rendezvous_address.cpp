@@ -1,0 +1,111 @@
+#include <algorithm>
+
+#include "linter/launch/step.h"
+#include "linter/launch/trainer.h"
+#include "linter/launch/work.h"
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::rendezvous_address {
+namespace {
+
+using namespace launch;
+
+// Where the script asks for the name of whichever node a task is on.
+std::vector<Span> own_name_lookups(const Body& body) {
+  std::vector<Span> spans;
+  for (const Command& command : body.commands) {
+    if (command.name() == "hostname" && command.in_substitution && command.wrapper("bash") &&
+        task_launcher_of(command)) {
+      spans.push_back(command.span);
+    }
+  }
+  for (const VariableUse& use : body.uses) {
+    if (use.per_task && is_listed(use.name, "HOSTNAME SLURMD_NODENAME")) spans.push_back(use.span);
+  }
+  return spans;
+}
+
+// Why `address`, the end of `word`, cannot be where several nodes meet; empty when it may be.
+std::string fault_in(std::string_view address, const Word& word, const std::vector<Span>& lookups) {
+  const std::string_view host = address.substr(0, address.find(':'));
+  if (is_listed(host, "localhost 0.0.0.0") || host.starts_with("127.")) {
+    return strf("the nodes are told to meet at {}, which on each node is that node itself",
+                host.starts_with("127.") ? "a loopback address" : host);
+  }
+  if (host != std::string_view(&unknown_text, 1) || word.unknowns.empty()) return "";
+  if (is_listed(word.unknowns.front(), "SLURM_JOB_NODELIST SLURM_NODELIST")) {
+    return strf("the nodes are told to meet at ${}, which is a list such as node[1-2]", word.unknowns.front());
+  }
+  const auto in_word = [&](Span lookup) { return word.written_at.contains(lookup); };
+  return std::any_of(lookups.begin(), lookups.end(), in_word) ? "each node is told to meet the others at its own name"
+                                                              : "";
+}
+
+void report(Span span, const std::string& fault, std::string_view use, const Allocation& held, Findings& out) {
+  out.add(span, "{}", fault)
+      .also(held.nodes_span, "the job has several nodes")
+      .leads_to("the nodes will not find each other, and the run will hang while it holds its GPUs")
+      .advise("name the first node before the launch, with `export MASTER_ADDR=$(hostname)`{}", use);
+}
+
+bool check_trainer(const Trainer& trainer, const std::vector<Span>& lookups, const Allocation& held, Findings& out) {
+  std::string fault;
+  Span span = trainer.span;
+  if (!trainer.nodes || trainer.least_nodes() == 1) return false;
+  if (trainer.standalone) {
+    fault = "--standalone makes each node meet only itself";
+  } else if (trainer.address && trainer.address->value_word) {
+    fault = fault_in(trainer.address->value, *trainer.address->value_word, lookups);
+    span = trainer.address->span;
+  } else if (trainer.all_visible) {
+    fault = strf("{} is given no address, so each node looks for the others on itself", trainer.name);
+  }
+  if (fault.empty()) return false;
+  const std::string_view option = trainer.address         ? trainer.address->name
+                                  : trainer.assigns_ranks ? "--rdzv_endpoint"
+                                                          : usual_spelling(trainer.syntax->address);
+  report(span, fault, strf(", and pass it to `{}`{}", option, trainer.standalone ? " in place of `--standalone`" : ""),
+         held, out);
+  return true;
+}
+
+bool check_program(const Command& command, const Body& body, const std::vector<Span>& lookups, const Allocation& held,
+                   Findings& out) {
+  std::string fault;
+  Span span;
+  const auto option =
+      find_option(command.words, "--master_addr --master-addr --dist-url --dist_url --init_method --init-method");
+  if (option && option->value_word) {
+    fault = fault_in(option->value.substr(option->value.starts_with("tcp://") ? 6 : 0), *option->value_word, lookups);
+    span = option->span;
+  }
+  const Assignment* address = body.variable(command, "MASTER_ADDR");
+  if (fault.empty() && address && address->exported) {
+    fault = fault_in(address->value.text, address->value, lookups);
+    span = address->span;
+  }
+  if (!fault.empty()) report(span, fault, "", held, out);
+  return !fault.empty();
+}
+
+void check(const Job& job, Findings& out) {
+  const auto held = allocation_of(job);
+  if (!held) return;
+  const auto lookups = own_name_lookups(job.body);
+  for (const Command& command : job.body.commands) {
+    const auto step = step_of(command, *held);
+    if (!step || !(step->nodes > 1) || !does_work(command) || runs_shell_script(command)) continue;
+    const auto trainer = trainer_of(command, job.body);
+    if (trainer ? check_trainer(*trainer, lookups, *held, out)
+                : check_program(command, job.body, lookups, *held, out)) {
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "rendezvous-address", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::rendezvous_address

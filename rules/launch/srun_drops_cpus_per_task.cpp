@@ -1,0 +1,47 @@
+#include "linter/launch/step.h"
+#include "linter/launch/work.h"
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::srun_drops_cpus_per_task {
+namespace {
+
+using namespace launch;
+
+constexpr Release first_affected{22, 5};
+constexpr Release first_mended{23, 11};
+
+void check(const Job& job, Findings& out) {
+  const auto release = job.cluster ? job.cluster->slurm_release : std::nullopt;
+  const auto held = allocation_of(job);
+  if (!release || release < first_affected || release >= first_mended || !held || !(held->cpus_per_task > 1)) return;
+  for (const Command& command : job.body.commands) {
+    const auto step = step_of(command, *held);
+    if (!step || !step->is_srun || !does_work(command) || step->cpus_option ||
+        may_hide_options(step->launcher->words) ||
+        step->option("--cpus-per-gpu --tres-per-task --cpu-bind --cpu_bind") ||
+        job.body.variable(command, "SRUN_CPUS_PER_TASK")) {
+      continue;
+    }
+    Finding& finding = out.add(step->span(), "in Slurm {}.{:02}, srun does not inherit the job's {} CPUs per task",
+                               release->first, release->second, *held->cpus_per_task);
+    finding.also(held->cpus_span, "this applies to the job only")
+        .leads_to("each task may be bound to one CPU, which all its threads then share")
+        .advise("write `srun --cpus-per-task=$SLURM_CPUS_PER_TASK`, or export SRUN_CPUS_PER_TASK first");
+    // A task that is alone on its node often gets all the CPUs anyway, and a sourced file may set the variable.
+    const bool alone = step->tasks == step->nodes && !step->option("--exact --exclusive");
+    if (alone || !job.body.complete) finding.at_most(Severity::note);
+    if (job.source.text(step->span()) == "srun") {
+      const Span after{step->span().end, step->span().end};
+      finding.fixed_by(Fix::Safety::unsafe, "pass the count on",
+                       {{after, " --cpus-per-task=\"$SLURM_CPUS_PER_TASK\""}});
+    }
+    return;
+  }
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "srun-drops-cpus-per-task", .severity = Severity::warning, .outcome = Outcome::wasteful, .check = check};
+
+}  // namespace sbatchlint::rules::srun_drops_cpus_per_task

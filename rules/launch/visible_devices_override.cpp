@@ -1,0 +1,80 @@
+#include <algorithm>
+
+#include "linter/launch/allocation.h"
+#include "linter/model/rule.h"
+
+namespace sbatchlint::rules::visible_devices_override {
+namespace {
+
+using namespace launch;
+
+struct Choice {
+  const Assignment* assignment;
+  std::vector<Count> devices;
+};
+
+// The assignments that name cards by fixed numbers. An empty list or -1 hides them all on purpose.
+std::vector<Choice> fixed_choices(const Body& body) {
+  std::vector<Choice> choices;
+  for (const Assignment& assignment : body.assignments) {
+    const std::string_view name = assignment.name;
+    if (name != "CUDA_VISIBLE_DEVICES" && !name.ends_with("ENV_CUDA_VISIBLE_DEVICES")) continue;
+    if (contains(assignment.tested, assignment.name) || contains(assignment.value.variables, assignment.name)) continue;
+    const auto items = split_words(assignment.value.text, ", ");
+    if (items.empty() || !std::all_of(items.begin(), items.end(), all_digits)) continue;
+    Choice& choice = choices.emplace_back(Choice{&assignment, {}});
+    for (const std::string_view item : items) choice.devices.push_back(parse_integer(item).value_or(0));
+  }
+  return choices;
+}
+
+// Giving different cards to different commands, or putting them in another order, takes knowing the job's own.
+bool shares_out_cards(const std::vector<Choice>& choices, Count gpus) {
+  const Choice& first = choices.front();
+  const auto differs = [&](const Choice& choice) { return choice.devices != first.devices; };
+  return std::any_of(choices.begin(), choices.end(), differs) ||
+         !std::is_sorted(first.devices.begin(), first.devices.end()) ||
+         (first.assignment->for_one_command && std::ssize(first.devices) < gpus);
+}
+
+void check(const Job& job, Findings& out) {
+  const auto held = allocation_of(job);
+  const auto choices = fixed_choices(job.body);
+  if (!held || choices.empty() || job.request().exclusive.given()) return;
+  const auto gpus = held->most_gpus_on_a_node();
+  if (!gpus) return;
+  const std::string_view scheduler = held->lsf ? "LSF" : "Slurm";
+  if (gpus == 0) {
+    out.add(choices.front().assignment->span, "this picks a GPU by number, but the job asks for none")
+        .at_most(Severity::note)
+        .leads_to("unless the job has the whole node, it will see no GPU, or use another job's")
+        .advise("ask for one with `{}`, and delete this", held->lsf ? "#BSUB -gpu num=1" : "#SBATCH --gres=gpu:1");
+    return;
+  }
+  const auto highest = [](const Choice& choice) {
+    return *std::max_element(choice.devices.begin(), choice.devices.end());
+  };
+  const auto beyond =
+      std::find_if(choices.begin(), choices.end(), [&](const Choice& one) { return highest(one) >= gpus; });
+  const bool in_range = beyond == choices.end();
+  if (in_range && shares_out_cards(choices, *gpus)) return;
+
+  Finding& finding =
+      in_range
+          ? out.add(choices.front().assignment->span, "this replaces the list of GPUs that {} gives the job", scheduler)
+          : out.add(beyond->assignment->span, "this picks GPU number {}, but the job has {}, chosen by {}",
+                    highest(*beyond), count_of(*gpus, "GPU"), scheduler);
+  finding.also(held->gpus_span, "the GPUs are requested here")
+      .leads_to("{}", in_range ? "where jobs can see all of a node's cards, it may use another job's"
+                               : "the job will miss its GPUs, or use another job's")
+      .advise("delete it: {} sets CUDA_VISIBLE_DEVICES to the job's own cards", scheduler);
+  // Most Slurm sites hide the other cards, so that the job's own are numbered from 0.
+  if (in_range && !held->lsf) finding.at_most(Severity::note);
+}
+
+}  // namespace
+
+extern const Rule rule{
+    .name = "visible-devices-override", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+
+}  // namespace sbatchlint::rules::visible_devices_override

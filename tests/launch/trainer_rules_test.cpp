@@ -1,0 +1,89 @@
+#include "tests/support/harness.h"
+
+namespace sbatchlint::test {
+namespace {
+
+std::string on_two_nodes(std::string_view body, int tasks_per_node = 1) {
+  return strf("#SBATCH -N 2 --ntasks-per-node={} --gres=gpu:4\n{}\n", tasks_per_node, body);
+}
+
+}  // namespace
+
+TEST_CASE("launcher-per-task") {
+  const RuleTester rule{"launcher-per-task"};
+  for (const char* body : {"L='python -u -m torch.distributed.run --nnodes 2'\nsrun $L t.py",
+                           "go() { srun \\\n accelerate launch t.py; }\ngo", "mpirun deepspeed t.py",
+                           "srun apptainer exec --nv a.sif bash -c 'torchrun --nnodes=2 t.py'"}) {
+    rule.reports(on_two_nodes(body, 4));
+    rule.accepts(on_two_nodes(body));
+  }
+  rule.reports(on_two_nodes("srun mpirun -np 8 ./a", 4));
+  rule.accepts(on_two_nodes("srun -n 1 mpirun -np 8 ./a", 4));
+  for (const char* body : {"srun python t.py", "srun --ntasks-per-node=1 torchrun t.py", "srun -n2 torchrun t.py",
+                           "srun -N1 -n1 torchrun t.py", "srun $OPTIONS torchrun t.py", "srun accelerate env"}) {
+    rule.accepts(on_two_nodes(body, 4));
+  }
+}
+
+TEST_CASE("workers-exceed-gpus") {
+  const RuleTester rule{"workers-exceed-gpus"};
+  for (const char* body :
+       {"N=8\nsrun torchrun --nproc-per-node $N t.py", "f() { deepspeed --num_gpus=$1 t.py; }\nf 5",
+        "uv run python3 -m torch.distributed.launch \\\n --nproc_per_node 8 t.py",
+        "vllm serve m --tensor-parallel-size 16", "accelerate launch --num_machines 2 --num-processes 16 t.py"}) {
+    rule.reports(on_two_nodes(body));
+  }
+  for (const char* body : {"torchrun --nproc_per_node=gpu t.py", "torchrun --nproc_per_node=$N t.py",
+                           "accelerate launch --num_processes 8 t.py", "torchrun t.py --nproc 16",
+                           "torchrun --nproc_per_node=16 t.py --backend=gloo"}) {
+    rule.accepts(on_two_nodes(body));
+  }
+  rule.accepts("#SBATCH -c 8\ntorchrun --nproc_per_node=8 t.py");
+}
+
+TEST_CASE("launcher-node-count") {
+  const RuleTester rule{"launcher-node-count"};
+  for (const char* body : {"N=4\nsrun torchrun --nnodes $N t.py", "f() { torchrun --nnodes=$SLURM_NNODES t.py; }\nf",
+                           "time accelerate launch \\\n --num_machines 2 t.py", "srun torchrun --standalone t.py"}) {
+    rule.reports(on_two_nodes(body));
+  }
+  for (const char* body : {"srun torchrun --nnodes=1:4 t.py", "deepspeed --num_nodes 2 t.py",
+                           "srun torchrun $ARGS t.py", "ssh b torchrun --nnodes=2 t.py &\ntorchrun --nnodes=2 t.py"}) {
+    rule.accepts(on_two_nodes(body));
+  }
+}
+
+TEST_CASE("node-rank-constant") {
+  const RuleTester rule{"node-rank-constant"};
+  for (const char* body :
+       {"export R=$SLURM_NODEID\nsrun bash -c 'torchrun --nnodes 2 --node-rank $R t.py'",
+        "srun bash -c \"torchrun --nnodes 2 \\\n --node_rank=$SLURM_PROCID t.py\"", "srun torchrun --nnodes 2 t.py",
+        "f() { srun accelerate launch --machine_rank 0 t.py; }\nf", "srun python t.py --rank $SLURM_PROCID"}) {
+    rule.reports(on_two_nodes(body));
+  }
+  for (const char* body : {"L=\"torchrun --nnodes 2 --node_rank \\$SLURM_PROCID\"\nsrun bash -c \"$L t.py\"",
+                           "srun torchrun --nnodes 2 --rdzv-backend c10d --node_rank $SLURM_NODEID t.py",
+                           "srun -N1 -n1 torchrun --nnodes 2 --node_rank 0 t.py"}) {
+    rule.accepts(on_two_nodes(body));
+  }
+}
+
+TEST_CASE("rendezvous-address") {
+  const RuleTester rule{"rendezvous-address"};
+  for (const char* body :
+       {"export MASTER_ADDR=127.0.0.1\nsrun python t.py", "srun torchrun --nnodes 2 --rdzv_backend c10d t.py",
+        "f() { srun accelerate launch --num_machines 2 \\\n --main_process_ip $1 t.py; }\nf localhost",
+        "srun bash -c 'torchrun --nnodes 2 --master-addr $(hostname) t.py'",
+        "srun torchrun --nnodes 2 --rdzv-endpoint $SLURM_JOB_NODELIST:29500 t.py",
+        "srun python t.py --dist-url tcp://localhost:1234"}) {
+    rule.reports(on_two_nodes(body));
+  }
+  for (const char* body : {"srun torchrun --nnodes 2 --master_addr $(hostname) t.py",
+                           "export MASTER_ADDR=${SLURM_NODELIST%%,*}\nsrun python t.py",
+                           "export MASTER_ADDR=$(scontrol show hostnames $SLURM_NODELIST | head -1)\nsrun python t.py",
+                           "export MASTER_ADDR=localhost\nsrun -N1 python t.py"}) {
+    rule.accepts(on_two_nodes(body));
+  }
+}
+
+}  // namespace sbatchlint::test
