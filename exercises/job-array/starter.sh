@@ -1,0 +1,12 @@
+#!/bin/bash -l
+#SBATCH --job-name=seeds
+#SBATCH --partition=gpu
+#SBATCH --gres=gpu:l40s:1
+#SBATCH --cpus-per-task=4
+#SBATCH --mem=16G
+#SBATCH --time=02:00:00
+#SBATCH --output=seeds.out
+
+module load miniconda3
+conda activate birdsong
+python train.py --seed 1

@@ -1,0 +1,13 @@
+#!/bin/bash -l
+#SBATCH --job-name=spectra
+#SBATCH --partition=gpu
+#SBATCH --gres=gpu:l40s:1
+#SBATCH --cpus-per-task=4
+#SBATCH --mem=32G
+#SBATCH --time=04:00:00
+
+# reason: c
+
+module load miniconda3
+conda activate birdsong
+python train.py --cache-spectrograms

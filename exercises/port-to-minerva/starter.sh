@@ -1,0 +1,11 @@
+#!/bin/bash -l
+#SBATCH --job-name=finetune
+#SBATCH --partition=gpu
+#SBATCH --gres=gpu:a100:1
+#SBATCH --cpus-per-task=8
+#SBATCH --mem=64G
+#SBATCH --time=06:00:00
+#SBATCH --output=finetune_%j.out
+
+source .venv/bin/activate
+python finetune.py

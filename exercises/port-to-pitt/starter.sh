@@ -1,0 +1,15 @@
+#!/bin/bash -l
+#SBATCH --job-name=finetune
+#SBATCH --partition=gpu
+#SBATCH --gres=gpu:a100:1
+#SBATCH --cpus-per-task=8
+#SBATCH --mem=64G
+#SBATCH --time=10:00:00
+#SBATCH --output=finetune_%j.out
+
+# Put the letter of your reason after the colon, and anything else for your instructor after "note:".
+# reason:
+# note:
+
+source .venv/bin/activate
+python finetune.py
