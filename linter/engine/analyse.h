@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "linter/engine/selection.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint {
@@ -23,6 +24,6 @@ struct Context {
 Job analyse(Source source, const Context& context);
 
 // In the order of the script. Includes the faults of what the script itself submits.
-std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules);
+std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules, const Selection& selection = {});
 
 }  // namespace sbatchlint

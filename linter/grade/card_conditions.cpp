@@ -44,7 +44,7 @@ std::vector<GpuType> chosen_cards(const Job& job) {
 
 // `objection` follows the name of a card that will not do, and may be empty.
 template <typename Object>
-Condition for_every_card(Object objection) {
+Condition for_every_card(const Object& objection) {
   return [objection](const Answer& answer) -> Shortfall {
     const auto cards = chosen_cards(answer.job);
     if (cards.empty()) {
@@ -86,9 +86,10 @@ Shortfall builds_suit_cards(const Answer& answer) {
   if (job.cuda.builds.empty()) return "no command that builds GPU code";
   for (const Build& build : job.cuda.builds) {
     const int line = job.source.line_of(build.span.begin);
-    if (build.refusal) return strf("a build that fails on line {}: {}", line, build.refusal->message);
+    if (build.refusal) return strf("a build that the compiler refuses, on line {}", line);
     if (!build.compiles_kernels) continue;
-    if (!build.images) return strf("a build whose targets cannot be known, on line {}", line);
+    if (!build.images || build.target_source == Build::TargetSource::build_host)
+      return strf("a build whose targets cannot be known, on line {}", line);
     for (const GpuType& card : cards) {
       const auto capability = card.model ? card.model->compute_capability : std::nullopt;
       if (capability && build.has_image_for(*capability, Target::Kind::sass)) continue;

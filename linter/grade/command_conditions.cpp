@@ -18,8 +18,12 @@ bool is_call_of(const Command& command, const std::vector<std::string>& wanted) 
       is_one_of(command.name(), {"echo", "printf", "true", "false", ":", "ls", "cat", "test", "["});
   if (only_names_it && !contains(wanted, command.name())) return false;
   return std::all_of(wanted.begin(), wanted.end(), [&](const std::string& name) {
-    return std::any_of(command.words.begin(), command.words.end(),
-                       [&](const Word& word) { return word.text == name || base_name(word.text) == name; });
+    for (std::size_t i = 0; i < command.words.size(); ++i) {
+      // A compiler's -o names a program without running it.
+      const bool is_output = i > 0 && command.words[i - 1].text == "-o" && wanted.size() == 1;
+      if (!is_output && (command.words[i].text == name || base_name(command.words[i].text) == name)) return true;
+    }
+    return false;
   });
 }
 
@@ -52,9 +56,11 @@ void read_command_conditions(TomlReader& check, std::vector<Condition>& conditio
     if (wanted.words.empty()) table.fail("words", "runs needs the words of a command");
     conditions.emplace_back([wanted](const Answer& answer) {
       const std::string shown = join(wanted.words, " ");
-      Shortfall nearest = strf("no command that is sure to run `{}`", shown);
+      Shortfall nearest = strf("no command that runs `{}`", shown);
       for (const Command& command : answer.job.body.commands) {
-        if (!(command.always || command.in_trap) || !is_call_of(command, wanted.words)) continue;
+        // `build && run` is a careful way to write it, but a test of a variable may go either way.
+        if (!(command.always || command.in_trap || command.tested.empty()) || !is_call_of(command, wanted.words))
+          continue;
         const Shortfall shortfall = shortfall_of(command, wanted, answer.job.body);
         if (!shortfall) return shortfall;
         nearest = strf("`{}` on line {}, but {}", shown, answer.job.source.line_of(command.span.begin), *shortfall);

@@ -29,6 +29,8 @@ std::vector<std::string> chosen_reasons(const Source& source, const std::vector<
     const auto is_key = [&](std::string_view word) { return std::ranges::count(offered, word, &Reason::key) > 0; };
     const bool is_list =
         std::ranges::all_of(words, [&](auto word) { return is_key(word) || is_one_of(word, {"and", "or"}); });
+    // In "a bigger card is slower" the first word is no key.
+    if (!is_list && lower.starts_with("a ") && !is_one_of(words[1], {"-", "because", "since", "as"})) continue;
     for (const std::string_view word : words) {
       if (word.data() == words.front().data() || (is_list && is_key(word))) add_unique(keys, std::string(word));
     }

@@ -159,7 +159,8 @@ MaybeProblem read_options(const std::vector<Word>& words, Origin::Kind kind, Hea
       directive.value = word.text.substr(2);
       if (!word.span.empty()) directive.origin.value_span = {word.inner.begin + 2, word.inner.end};
     } else if (option->takes != Option::Takes::nothing) {
-      if (++index == words.size() || bsub_option(words[index].text)) {
+      ++index;
+      if (index == words.size() || bsub_option(words[index].text)) {
         directive.trusted = false;
         return likely_refusal(ProblemKind::missing_value, word.span, strf("{} has no value", option->name),
                               strf("give {} a value, or remove it", option->name));

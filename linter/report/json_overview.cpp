@@ -35,8 +35,9 @@ Json landing_as_json(const Landing& landing) {
           {"certain", landing.certain}};
 }
 
-std::string overview_as_json(const Job& job, const std::vector<Finding>&, const Style&) {
+std::string overview_as_json(const Job& job, const std::vector<Finding>&, const Style& style) {
   Json entry = file_entry(job);
+  entry["cluster_source"] = style.cluster_source.empty() ? Json() : Json(style.cluster_source);
   entry["request"] = request_as_json(job);
   entry["gpu_types"] = gpu_type_names(job.placement());
   entry["builds"] = Json::array();

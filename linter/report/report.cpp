@@ -16,10 +16,17 @@ void Totals::add(const Totals& other) {
   errors += other.errors;
   warnings += other.warnings;
   notes += other.notes;
+  fixed += other.fixed;
+  safe_fixes += other.safe_fixes;
+  unsafe_fixes += other.unsafe_fixes;
 }
 
+const Format diff_frame{.name = "diff",
+                        .file = [](const Job&, const std::vector<Finding>&, const Style&) { return std::string(); }};
+
 std::span<const Format* const> finding_formats() {
-  static constexpr const Format* formats[] = {&text_findings, &json_findings};
+  static constexpr const Format* formats[] = {&text_findings, &gcc_findings, &json_findings, &sarif_findings,
+                                              &github_findings};
   return formats;
 }
 
@@ -40,6 +47,12 @@ std::string consequence_of(const Finding& finding, const Job& job) {
     case Outcome::wasteful: break;
   }
   return "";
+}
+
+std::string whole_message(const Finding& finding, const Job& job) {
+  const std::string consequence = consequence_of(finding, job);
+  return finding.message + (consequence.empty() ? "" : "\n" + consequence) +
+         (finding.help.empty() ? "" : "\nhelp: " + finding.help);
 }
 
 }  // namespace sbatchlint::report

@@ -15,6 +15,9 @@ struct Totals {
   Count errors = 0;
   Count warnings = 0;
   Count notes = 0;
+  Count fixed = 0;
+  Count safe_fixes = 0;  // on offer, as are the unsafe ones
+  Count unsafe_fixes = 0;
 
   void add(const Job& job, const std::vector<Finding>& findings);
   void add(const Totals& other);
@@ -23,20 +26,26 @@ struct Totals {
 struct Style {
   bool colour = false;
   std::span<const RuleEntry> rules;
+  std::string_view version;
+  std::string_view cluster_source;  // of the file in hand; follows the word "from"
 };
 
 // An output format. A report is its opening, the files' parts with the separator between those that are not empty,
 // and its closing. Each part stands alone, so files can be checked in parallel and printed as they finish.
 struct Format {
   std::string_view name;
-  std::string (*opening)(const Style&);
+  std::string (*opening)(const Style&) = [](const Style&) { return std::string(); };
   std::string (*file)(const Job&, const std::vector<Finding>&, const Style&);
   std::string_view separator;
-  std::string (*closing)(const Totals&, const Style&);
+  std::string (*closing)(const Totals&, const Style&) = [](const Totals&, const Style&) { return std::string(); };
 };
 
 extern const Format text_findings;
 extern const Format json_findings;
+extern const Format gcc_findings;
+extern const Format sarif_findings;
+extern const Format github_findings;
+extern const Format diff_frame;     // prints nothing, since each file's part is its diff
 extern const Format text_overview;  // `sbatchlint show`
 extern const Format json_overview;
 
@@ -45,5 +54,8 @@ std::span<const Format* const> overview_formats();
 
 // The finding's own consequence, or the stock sentence for its outcome.
 std::string consequence_of(const Finding& finding, const Job& job);
+
+// The message, consequence and help, a line each, for formats that have one text for a finding.
+std::string whole_message(const Finding& finding, const Job& job);
 
 }  // namespace sbatchlint::report

@@ -58,6 +58,11 @@ std::string summary_as_text(const Totals& totals, const Style& style) {
   std::string text = strf(
       "{} in {}.\n", counts.empty() ? paint(style.colour, ink::green, "No findings") : list_in_words(counts, "and"),
       count_of(totals.files, "script"));
+  if (totals.fixed > 0) text += strf("Fixed {}.\n", count_of(totals.fixed, "finding"));
+  std::vector<std::string> offers;
+  if (totals.safe_fixes > 0) offers.push_back(strf("{} with --fix", totals.safe_fixes));
+  if (totals.unsafe_fixes > 0) offers.push_back(strf("{} with --unsafe-fixes", totals.unsafe_fixes));
+  if (!offers.empty()) text += strf("Fixable: {}. Add --diff to look first.\n", list_in_words(offers, "and"));
   if (totals.files_without_cluster > 0) {
     text += strf(
         "Partitions, GPU types and limits were not checked{}: name a cluster with --cluster "
@@ -69,9 +74,6 @@ std::string summary_as_text(const Totals& totals, const Style& style) {
 
 }  // namespace
 
-const Format text_findings{.name = "text",
-                           .opening = [](const Style&) { return std::string(); },
-                           .file = findings_as_text,
-                           .closing = summary_as_text};
+const Format text_findings{.name = "text", .file = findings_as_text, .closing = summary_as_text};
 
 }  // namespace sbatchlint::report

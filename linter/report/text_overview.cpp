@@ -149,7 +149,9 @@ std::string verdict_row(const Job& job, const std::vector<Finding>& findings) {
 
 std::string overview_as_text(const Job& job, const std::vector<Finding>& findings, const Style& style) {
   std::string text = paint(style.colour, ink::bold, printable(job.source.path())) + "\n";
-  text += overview_row("cluster", job.cluster ? job.cluster->name : "none (name one with --cluster)");
+  const std::string source =
+      style.cluster_source.empty() ? "name one with --cluster" : strf("from {}", style.cluster_source);
+  text += overview_row("cluster", strf("{} ({})", job.cluster ? job.cluster->name : "none", source));
   if (job.placement().subcluster) text += overview_row("sub-cluster", job.placement().subcluster->name);
   text += overview_row("verdict", verdict_row(job, findings));
   text += overview_row("job name", effective_job_name(job).value_or("unknown"));
@@ -165,10 +167,6 @@ std::string overview_as_text(const Job& job, const std::vector<Finding>& finding
 
 }  // namespace
 
-const Format text_overview{.name = "text",
-                           .opening = [](const Style&) { return std::string(); },
-                           .file = overview_as_text,
-                           .separator = "\n",
-                           .closing = [](const Totals&, const Style&) { return std::string(); }};
+const Format text_overview{.name = "text", .file = overview_as_text, .separator = "\n"};
 
 }  // namespace sbatchlint::report

@@ -89,6 +89,8 @@ TEST_CASE("grade: conditions") {
   CHECK_FALSE(meets("time = {max = '2h'}", "#SBATCH -t $T\n"));
   CHECK(meets("runs = {words = 'a.py', under = 'srun', modules = 'cuda'}",
               "#SBATCH -t 5\nml cuda\nsrun python ./a.py\n"));
+  CHECK(meets("runs = {words = 'sim', after = 'nvcc'}", "#SBATCH -t 5\nnvcc -o sim a.cu && ./sim\n"));
+  CHECK_FALSE(meets("runs = {words = 'sim'}", "#SBATCH -t 5\nnvcc -o sim a.cu\nfalse && ./sim\n"));
   CHECK_FALSE(meets("runs = {words = 'a.py'}", "#SBATCH -t 5\necho python a.py\n"));
   CHECK(meets("builds_for_cards = true", "#SBATCH -p gpu -G l40s:1\nnvcc -arch=sm_80 a.cu\n"));
   CHECK_FALSE(meets("builds_for_cards = true", "#SBATCH -p gpu -G l40s:1\nnvcc $(cat flags) a.cu\n"));

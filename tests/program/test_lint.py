@@ -84,7 +84,9 @@ class OtherCommands(ProgramTest):
         expected |= {"gpus_per_node": 2, "mem_per_cpu_mb": None}
         self.assertEqual({key: file["request"][key] for key in expected}, expected)
         self.assertCountEqual(file["gpu_types"], ["a100", "l40s", "rtxpro6000"])
-        self.assertEqual(file["builds"], [{"line": 3, "toolkit": None, "sass": ["sm_80"], "ptx": ["compute_80"]}])
+        (build,) = file["builds"]
+        expected = {"line": 3, "toolkit": None, "sass": ["sm_80"], "ptx": ["compute_80"]}
+        self.assertEqual({key: build[key] for key in expected}, expected)
         self.assertIn("1 hour 30 minutes", self.run_program("show", "job.sh", status=0).stdout)
 
     def test_rules_and_explain(self):

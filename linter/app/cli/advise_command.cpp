@@ -3,15 +3,18 @@
 #include "linter/app/cli/clusters.h"
 #include "linter/app/cli/commands.h"
 #include "linter/app/cli/console.h"
+#include "linter/app/cli/settings.h"
 #include "linter/base/format.h"
 #include "linter/report/advice.h"
 
 namespace sbatchlint::cli {
 
 int advise_gpu(const AdviseArguments& arguments) {
-  const auto cluster = find_cluster(arguments.cluster);
-  if (!cluster) return trouble(cluster.error().message);
-  if (!*cluster) return trouble("advice needs a cluster; see `sbatchlint cluster list`");
+  ScriptSettings named;
+  if (!arguments.cluster.empty()) named.cluster = arguments.cluster;
+  const auto setup = SettingsFinder(named).setup_for(Source("-", ""));
+  if (!setup) return trouble(setup.error().message);
+  if (!setup->cluster) return trouble("advice needs a cluster: give --cluster (see `sbatchlint cluster list`)");
 
   advise::Need need{.ecc = arguments.ecc, .fp64 = arguments.fp64, .busy = arguments.busy};
   std::optional<advise::Estimate> estimate;
@@ -28,7 +31,7 @@ int advise_gpu(const AdviseArguments& arguments) {
     need.memory = *size;
   }
 
-  const auto advice = advise::choose_cards(**cluster, library().catalogue(), need);
+  const auto advice = advise::choose_cards(*setup->cluster, library().catalogue(), need);
   if (!advice) return trouble(advice.error().message);
   const auto render = arguments.format == "json" ? report::advice_as_json : report::advice_as_text;
   print(render(*advice, estimate ? &*estimate : nullptr));

@@ -1,13 +1,18 @@
 #include "linter/app/cli/clusters.h"
 
-#include <cstdlib>
+#include <unistd.h>
+
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <mutex>
 
 #include "linter/app/cli/files.h"
+#include "linter/app/cli/places.h"
 #include "linter/base/format.h"
 #include "linter/base/text.h"
+#include "linter/base/toml.h"
+#include "linter/base/wildcards.h"
 #include "rules/registry.h"
 
 namespace sbatchlint::cli {
@@ -25,19 +30,10 @@ Result<const Cluster*> read_profile_file(const std::string& path) {
 
 // In the order in which they are searched.
 std::vector<std::string> profile_folders() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::string(value ? value : "");
-  };
   std::vector<std::string> folders;
-  const std::string listed = variable("SBATCHLINT_CLUSTER_PATH");
+  const std::string listed = environment_variable("SBATCHLINT_CLUSTER_PATH");
   for (const std::string_view folder : split_words(listed, ":")) folders.emplace_back(folder);
-  if (const std::string config = variable("XDG_CONFIG_HOME"); config.starts_with('/')) {
-    folders.push_back(config + "/sbatchlint/clusters");
-  } else if (const std::string home = variable("HOME"); !home.empty()) {
-    folders.push_back(home + "/.config/sbatchlint/clusters");
-  }
-  folders.emplace_back("/etc/sbatchlint/clusters");
+  for (const std::string& folder : settings_folders()) folders.push_back(folder + "/clusters");
   return folders;
 }
 
@@ -55,7 +51,40 @@ Result<const Cluster*> load_cluster(const std::string& name, const std::string& 
   return unknown_cluster(name, names);
 }
 
+// Reads the `hosts` key alone: parsing every profile would take longer than checking a script.
+bool profile_claims_host(std::string_view profile, std::string_view host) {
+  const auto begin = profile.find("\nhosts");
+  if (begin == std::string_view::npos) return false;
+  const auto line_end = profile.find('\n', begin + 1);
+  const auto end = profile.find('[', begin) < line_end ? profile.find('\n', profile.find(']', begin)) : line_end;
+  const auto table = parse_toml(std::string(profile.substr(begin, end - begin)) + "\n");
+  if (!table) return false;
+  std::vector<Error> ignored;
+  const auto patterns = TomlReader(*table, ignored).texts("hosts");
+  return std::ranges::any_of(patterns, [&](const std::string& one) { return matches_wildcards(to_lower(one), host); });
+}
+
+std::string find_cluster_of_this_host() {
+  char host[256] = {};
+  if (gethostname(host, sizeof host - 1) != 0) return "";
+  std::string builtin;
+  for (const auto& [name, path] : named_clusters()) {
+    if (path.empty()) {
+      if (profile_claims_host(*find_embedded(builtin_data(), "clusters/" + name + ".toml"), to_lower(host)))
+        builtin = name;
+    } else if (const auto text = read_file(path); text && profile_claims_host("\n" + *text, to_lower(host))) {
+      return name;
+    }
+  }
+  return builtin;
+}
+
 }  // namespace
+
+const std::string& cluster_of_this_host() {
+  static const std::string name = find_cluster_of_this_host();
+  return name;
+}
 
 const Library& library() {
   static const Library instance(builtin_data());

@@ -23,6 +23,11 @@ struct CheckArguments {
   std::string gpu_memory;
   std::vector<std::string> usage_files;
   std::vector<std::string> job_ids;
+  std::vector<std::string> selected;
+  std::vector<std::string> ignored;
+  bool fix = false;
+  bool unsafe_fixes = false;
+  bool diff = false;
   bool only_job_scripts = false;
   unsigned jobs = 0;  // 0 chooses
 };

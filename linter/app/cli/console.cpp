@@ -4,11 +4,12 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 
 #include "linter/app/cli/commands.h"
+#include "linter/app/cli/places.h"
 #include "linter/base/format.h"
+#include "linter/base/text.h"
 #include "linter/base/utf8.h"
 
 namespace sbatchlint::cli {
@@ -19,7 +20,13 @@ void print(std::string_view text) {
 
 void print_aside(std::string_view text) {
   std::fflush(stdout);
-  std::fwrite(text.data(), 1, text.size(), stderr);
+  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void print_script(std::string_view text) {
+  if (text.empty() || !isatty(STDOUT_FILENO)) return print(text);
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  for (const std::string_view line : split(text, '\n')) print(printable(line) + "\n");
 }
 
 int trouble(std::string_view message) {
@@ -29,9 +36,7 @@ int trouble(std::string_view message) {
 
 bool wants_colour(std::string_view when) {
   if (when != "auto") return when == "always";
-  const char* no_colour = std::getenv("NO_COLOR");
-  const char* terminal = std::getenv("TERM");
-  return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && !(terminal && std::string_view(terminal) == "dumb");
+  return isatty(STDOUT_FILENO) && environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
 }
 
 int finish_output(int status) {

@@ -7,6 +7,8 @@ namespace sbatchlint::cli {
 // Reports go to standard output, and everything else to standard error.
 void print(std::string_view text);
 void print_aside(std::string_view text);
+// A script or its diff, on standard output: byte for byte, except on a terminal.
+void print_script(std::string_view text);
 
 // Prints one line, "sbatchlint: message", and returns exit_trouble.
 int trouble(std::string_view message);

@@ -35,28 +35,28 @@ void add_script_options(CLI::App& command, CheckArguments& arguments, const std:
 }
 
 void add_lint_options(CLI::App& command, CheckArguments& arguments) {
-  add_script_options(command, arguments, "text (the default) or json");
+  add_script_options(command, arguments, "text (the default), gcc, json, sarif or github");
+  const auto repeatable = [&](const char* name, std::vector<std::string>& values, const char* type, const char* help) {
+    command.add_option(name, values, help)->type_name(type)->take_all()->allow_extra_args(false);
+  };
+  repeatable("--select", arguments.selected, "RULES", "Report only these rules or families, separated by commas");
+  repeatable("--ignore", arguments.ignored, "RULES", "Do not report these rules or families");
+  command.add_flag("--fix", arguments.fix, "Apply the fixes that cannot change the allocation or the bill");
+  command.add_flag("--unsafe-fixes", arguments.unsafe_fixes, "Apply the other fixes too");
+  command.add_flag("--diff", arguments.diff, "Show the fixes as a diff, and write nothing");
   command.add_option("--fail-on", arguments.fail_on, "Exit with 1 from: error, warning (the default), note, or never")
       ->type_name("LEVEL")
       ->check(CLI::IsMember({"error", "warning", "note", "never"}).description(""));
   command.add_option("--gpu-memory", arguments.gpu_memory, "The GPU memory that the job needs, such as 60G")
       ->type_name("SIZE");
-  command.add_option("--usage", arguments.usage_files, "Saved output of sacct, seff, nvidia-smi or LSF; repeatable")
-      ->type_name("FILE")
-      ->take_all()
-      ->allow_extra_args(false);
-  command.add_option("--job", arguments.job_ids, "An earlier run to look up with sacct; repeatable")
-      ->type_name("ID")
-      ->take_all()
-      ->allow_extra_args(false);
+  repeatable("--usage", arguments.usage_files, "FILE", "Saved output of sacct, seff, nvidia-smi or LSF; repeatable");
+  repeatable("--job", arguments.job_ids, "ID", "An earlier run to look up with sacct; repeatable");
   command.add_flag("--only-job-scripts", arguments.only_job_scripts, "Skip named files that are not job scripts");
   add_jobs_option(command, arguments.jobs);
 }
 
 void add_advise_options(CLI::App& command, AdviseArguments& arguments) {
-  command.add_option("--cluster", arguments.cluster, "A listed cluster or a profile file")
-      ->type_name("NAME")
-      ->required();
+  command.add_option("--cluster", arguments.cluster, "A listed cluster or a profile file")->type_name("NAME");
   CLI::Option* memory = command.add_option("--gpu-memory", arguments.gpu_memory, "The GPU memory needed, such as 60G");
   advise::Workload& work = arguments.workload;
   CLI::Option* model =

@@ -1,12 +1,11 @@
 #include "linter/cluster/solver/target.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "linter/base/hostlist.h"
 #include "linter/base/text.h"
+#include "linter/base/wildcards.h"
 #include "linter/cluster/solver/features.h"
 #include "linter/cluster/solver/node_offer.h"
 #include "linter/cluster/solver/options.h"
@@ -147,7 +146,7 @@ class Resolver {
   }
 
   bool is_unlisted_gpu_type(const std::string& type) const {
-    const auto matches = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), type.c_str(), 0) == 0; };
+    const auto matches = [&](const std::string& pattern) { return matches_wildcards(pattern, type); };
     return !is_listed_gpu_type(type) && std::ranges::any_of(cluster_.unlisted_gpu_types, matches);
   }
 

@@ -1,0 +1,111 @@
+#include "linter/engine/fixing.h"
+
+#include <algorithm>
+#include <map>
+
+#include "linter/engine/edits.h"
+
+namespace sbatchlint {
+namespace {
+
+constexpr std::size_t most_analyses = 200;
+
+// Edits that merely touch are kept apart too: the second was worked out for text that the first changes.
+std::vector<const Fix*> independent_fixes(const std::vector<const Fix*>& fixes) {
+  std::vector<const Fix*> chosen;
+  std::map<std::size_t, std::size_t> taken;  // end by beginning
+  const auto is_taken = [&](const Edit& edit) {
+    const auto after = taken.upper_bound(edit.span.end);
+    return after != taken.begin() && std::prev(after)->second >= edit.span.begin;
+  };
+  for (const Fix* fix : fixes) {
+    if (std::ranges::any_of(fix->edits, is_taken)) continue;
+    chosen.push_back(fix);
+    for (const Edit& edit : fix->edits) taken[edit.span.begin] = std::max(taken[edit.span.begin], edit.span.end);
+  }
+  return chosen;
+}
+
+bool adds_an_error(const std::vector<Finding>& before, const std::vector<Finding>& after) {
+  std::map<std::string_view, Count> added;
+  for (const Finding& finding : after) added[finding.rule] += finding.severity == Severity::error;
+  for (const Finding& finding : before) added[finding.rule] -= finding.severity == Severity::error;
+  return std::ranges::any_of(added, [](const auto& entry) { return entry.second > 0; });
+}
+
+class Fixer {
+ public:
+  Fixer(const Context& context, std::span<const RuleEntry> rules, const Selection& selection)
+      : context_(context), rules_(rules), selection_(selection) {}
+
+  Fixed run(Source source, Fix::Safety boldest) {
+    Fixed current = checked(std::move(source));
+    // Safe fixes go first, since they change how the rest of the script is read.
+    std::map<std::string, Count, std::less<>> fixes_by_text;
+    while (analyses_ < most_analyses) {
+      auto next = step(current, Fix::Safety::safe);
+      if (!next && boldest == Fix::Safety::unsafe) next = step(current, Fix::Safety::unsafe);
+      if (!next) break;
+      fixes_by_text.emplace(current.job.source.text(), current.fixes);
+      current = std::move(*next);
+      // Fixes that undo each other stop where they began to.
+      if (const auto seen = fixes_by_text.find(current.job.source.text()); seen != fixes_by_text.end()) {
+        current.fixes = seen->second;
+        break;
+      }
+    }
+    return current;
+  }
+
+ private:
+  Fixed checked(Source source) {
+    ++analyses_;
+    Fixed result{.job = analyse(std::move(source), context_)};
+    result.findings = run_rules(result.job, rules_, selection_);
+    return result;
+  }
+
+  Fixed applied(const Fixed& current, const std::vector<const Fix*>& fixes) {
+    std::vector<Edit> edits;
+    for (const Fix* fix : fixes) edits.insert(edits.end(), fix->edits.begin(), fix->edits.end());
+    const Source& source = current.job.source;
+    Fixed result = checked(Source(source.path(), apply_edits(source.text(), std::move(edits))));
+    result.fixes = current.fixes + static_cast<Count>(fixes.size());
+    return result;
+  }
+
+  std::optional<Fixed> step(const Fixed& current, Fix::Safety safety) {
+    std::vector<const Fix*> fixes;
+    for (const Finding& finding : current.findings) {
+      if (is_fixable(finding, safety) && finding.fix->safety == safety) fixes.push_back(&*finding.fix);
+    }
+    if (fixes.empty()) return std::nullopt;
+    Fixed together = applied(current, independent_fixes(fixes));
+    if (safety == Fix::Safety::safe || !adds_an_error(current.findings, together.findings)) return together;
+    for (std::size_t i = 0; fixes.size() > 1 && i < fixes.size() && analyses_ < most_analyses; ++i) {
+      Fixed alone = applied(current, {fixes[i]});
+      if (!adds_an_error(current.findings, alone.findings)) return alone;
+    }
+    return std::nullopt;
+  }
+
+  const Context& context_;
+  std::span<const RuleEntry> rules_;
+  const Selection& selection_;
+  std::size_t analyses_ = 0;
+};
+
+}  // namespace
+
+bool is_fixable(const Finding& finding, Fix::Safety boldest) {
+  if (!finding.fix) return false;
+  return finding.fix->safety == Fix::Safety::safe ||
+         (boldest == Fix::Safety::unsafe && finding.severity > Severity::note);
+}
+
+Fixed fix_script(Source source, const Context& context, std::span<const RuleEntry> rules, const Selection& selection,
+                 Fix::Safety boldest) {
+  return Fixer(context, rules, selection).run(std::move(source), boldest);
+}
+
+}  // namespace sbatchlint

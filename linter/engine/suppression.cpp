@@ -1,0 +1,92 @@
+#include "linter/engine/suppression.h"
+
+#include <algorithm>
+
+namespace sbatchlint {
+namespace {
+
+struct Suppression {
+  const Annotation* comment;
+  std::string name;  // as typed
+  RuleNames rules;
+  Span reach;
+};
+
+bool is_passed_over(std::string_view line) {
+  line = trim(line);
+  return line.empty() || line == "#" || line.starts_with("# ") || line.starts_with("#sbatchlint");
+}
+
+// The comment's own line when it trails something; otherwise the next that is not blank or a plain comment.
+// A line that is meant as a directive counts even if it is mistyped. Continuation lines go with their first.
+Span reach_of(const Source& source, const Annotation& comment) {
+  if (comment.key == "disable-file") return {0, source.text().size() + 1};
+  const auto is_target = [&](int line) {
+    const auto words = split_words(source.line_text(line), "# \t");
+    return !is_passed_over(source.line_text(line)) || (!words.empty() && is_one_of(words[0], {"SBATCH", "BSUB"}));
+  };
+  const auto is_continued = [&](int line) { return trim(source.line_text(line)).ends_with('\\'); };
+  int first = source.line_of(comment.span.begin);
+  while (first < source.line_count() && !is_target(first)) ++first;
+  int last = first;
+  while (first > 1 && is_continued(first - 1) && is_target(first - 1)) --first;
+  while (last < source.line_count() && is_continued(last)) ++last;
+  return {source.line_span(first).begin, source.line_span(last).end + 1};
+}
+
+// These two rules are about the comments themselves, so they report from here.
+Finding* report_as(std::string_view name, std::span<const RuleEntry> rules, std::vector<Finding>& findings, Span span,
+                   const std::string& message) {
+  const auto entry = std::ranges::find(rules, name, [](const RuleEntry& one) { return one.rule->name; });
+  return entry == rules.end() ? nullptr : &Findings(*entry->rule, findings).add(span, "{}", message);
+}
+
+std::vector<Suppression> read_suppressions(const Job& job, std::span<const RuleEntry> rules,
+                                           std::vector<Finding>& findings) {
+  std::vector<Suppression> suppressions;
+  const auto report_bad = [&](const Annotation& comment, const std::string& message) {
+    if (Finding* finding = report_as("bad-comment", rules, findings, comment.span, message)) {
+      finding->advise("write {}=RULE, with the name in a finding's brackets", comment.key);
+    }
+  };
+  for (const Annotation& comment : job.annotations) {
+    if (comment.key != "disable" && comment.key != "disable-file") continue;
+    const auto names = split_words(comment.value, ",");
+    if (names.empty()) report_bad(comment, "this comment names no rule");
+    for (const std::string_view name : names) {
+      if (const auto named = rules_named({std::string(name)}, rules)) {
+        suppressions.push_back({&comment, std::string(name), *named, reach_of(job.source, comment)});
+      } else {
+        report_bad(comment, named.error().message);
+      }
+    }
+  }
+  return suppressions;
+}
+
+}  // namespace
+
+void apply_suppressions(const Job& job, std::span<const RuleEntry> rules, const Selection& selection,
+                        std::vector<Finding>& findings) {
+  const auto suppressions = read_suppressions(job, rules, findings);
+  const auto silences = [](const Suppression& suppression, const Finding& finding) {
+    return suppression.reach.contains(finding.span.begin) && contains(suppression.rules, finding.rule);
+  };
+  for (const Suppression& suppression : suppressions) {
+    const bool was_checked =
+        std::ranges::any_of(suppression.rules, [&](auto rule) { return selection.includes(rule); });
+    const bool is_used = std::ranges::any_of(findings, [&](const Finding& one) { return silences(suppression, one); });
+    if (!was_checked || is_used) continue;
+    const std::string message =
+        strf("{} finds nothing {}", suppression.name,
+             suppression.comment->key == "disable" ? "on the line that this covers" : "in this script");
+    if (Finding* finding = report_as("unused-suppression", rules, findings, suppression.comment->span, message)) {
+      finding->advise("remove it, so that it cannot hide a new fault");
+    }
+  }
+  std::erase_if(findings, [&](const Finding& finding) {
+    return std::ranges::any_of(suppressions, [&](const Suppression& one) { return silences(one, finding); });
+  });
+}
+
+}  // namespace sbatchlint

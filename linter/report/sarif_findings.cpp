@@ -1,0 +1,87 @@
+#include "linter/report/json.h"
+#include "linter/report/report.h"
+
+namespace sbatchlint::report {
+namespace {
+
+Json sarif_artifact(std::string_view path) {
+  if (path.starts_with("./")) path.remove_prefix(2);
+  std::string uri = path.starts_with('/') ? "file://" : "";
+  for (const char c : path) {
+    const bool plain = is_name_character(c) || c == '/' || c == '.' || c == '-' || c == '~';
+    uri += plain ? std::string(1, c) : strf("%{:02X}", static_cast<unsigned>(static_cast<unsigned char>(c)));
+  }
+  return {{"uri", uri}};
+}
+
+Json sarif_region(const Source& source, Span span) {
+  const Position begin = source.position(span.begin);
+  const Position end = source.position(span.end);
+  return {{"startLine", begin.line}, {"startColumn", begin.column}, {"endLine", end.line}, {"endColumn", end.column}};
+}
+
+Json sarif_location(const Source& source, Span span) {
+  return {{"physicalLocation",
+           {{"artifactLocation", sarif_artifact(source.path())}, {"region", sarif_region(source, span)}}}};
+}
+
+Json sarif_text(std::string_view text) { return {{"text", text}}; }
+
+Json sarif_fix(const Source& source, const Fix& fix) {
+  Json replacements = Json::array();
+  for (const Edit& edit : fix.edits) {
+    replacements.push_back(
+        {{"deletedRegion", sarif_region(source, edit.span)}, {"insertedContent", sarif_text(edit.replacement)}});
+  }
+  const Json change = {{"artifactLocation", sarif_artifact(source.path())}, {"replacements", replacements}};
+  return {{"description", sarif_text(fix.description)}, {"artifactChanges", Json::array({change})}};
+}
+
+Json sarif_result(const Job& job, const Finding& finding) {
+  Json result = {{"ruleId", finding.rule},
+                 {"level", name_of(finding.severity)},
+                 {"message", sarif_text(whole_message(finding, job))},
+                 {"locations", Json::array({sarif_location(job.source, finding.span)})},
+                 {"properties", {{"outcome", name_of(finding.outcome)}}}};
+  for (const Label& label : finding.related) {
+    Json related = sarif_location(job.source, label.span);
+    related["id"] = result["relatedLocations"].size();
+    if (!label.text.empty()) related["message"] = sarif_text(label.text);
+    result["relatedLocations"].push_back(std::move(related));
+  }
+  if (finding.fix) result["fixes"] = Json::array({sarif_fix(job.source, *finding.fix)});
+  return result;
+}
+
+std::string sarif_opening(const Style& style) {
+  Json rules = Json::array();
+  for (const RuleEntry& entry : style.rules) {
+    rules.push_back({{"id", entry.rule->name},
+                     {"shortDescription", sarif_text(entry.summary())},
+                     {"fullDescription", sarif_text(entry.summary())},
+                     {"help", {{"text", entry.page}, {"markdown", entry.page}}},
+                     {"defaultConfiguration", {{"level", name_of(entry.rule->severity)}}},
+                     {"properties", {{"tags", Json::array({entry.family})}}}});
+  }
+  const Json tool = {{"driver", {{"name", "sbatchlint"}, {"version", style.version}, {"rules", std::move(rules)}}}};
+  return R"({"$schema":"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",)"
+         R"("version":"2.1.0","runs":[{"columnKind":"unicodeCodePoints","tool":)" +
+         dump(tool) + ",\"results\":[\n";
+}
+
+std::string findings_as_sarif(const Job& job, const std::vector<Finding>& findings, const Style&) {
+  std::vector<std::string> results;
+  results.reserve(findings.size());
+  for (const Finding& finding : findings) results.push_back(dump(sarif_result(job, finding)));
+  return join(results, ",\n");
+}
+
+}  // namespace
+
+const Format sarif_findings{.name = "sarif",
+                            .opening = sarif_opening,
+                            .file = findings_as_sarif,
+                            .separator = ",\n",
+                            .closing = [](const Totals&, const Style&) { return std::string("\n]}]}\n"); }};
+
+}  // namespace sbatchlint::report
