@@ -1,0 +1,120 @@
+"""A page for each rule, from the Markdown that `sbatchlint explain` prints, and their index."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from .markdown import split_title
+from .model import ROOT, Link, Page, chain, run, template
+
+SECTION = "Rules"
+INDEX = "/rules/index.html"
+# In the order of the index. A family that is not here follows, under its folder's name.
+FAMILY_TITLES = {
+    "header": "Directives",
+    "script": "The script file",
+    "memory": "Memory",
+    "fit": "Fitting the cluster",
+    "site": "Site policy",
+    "gpu": "GPU requests",
+    "cuda": "CUDA builds",
+    "launch": "Launching programs",
+    "environment": "The job's environment",
+    "logs": "Logs",
+    "storage": "Storage",
+    "sizing": "Sizing a request",
+    "usage": "What earlier runs used",
+    "lsf": "LSF",
+    "foreign": "Other schedulers",
+    "comment": "sbatchlint's comments",
+}
+EXAMPLE = re.compile(r"(?ms)^```bash\n(.*?)^```\n")
+PROFILE = re.compile(r"(?ms)^```toml\n(.*?)^```$")
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    severity: str
+    summary: str
+    explanation: str
+    path: Path
+
+    @property
+    def family(self) -> str:
+        return self.path.parent.name
+
+    @property
+    def link(self) -> Link:
+        return Link(self.name, f"/rules/{self.name}.html")
+
+    @property
+    def badge(self) -> str:
+        return self.severity and f'<span class="badge is-{self.severity}">{self.severity}</span>'
+
+
+def family_link(family: str) -> Link:
+    return Link(FAMILY_TITLES.get(family, family.capitalize()), f"{INDEX}#{family}")
+
+
+def read_families(program: Path) -> dict[str, list[Rule]]:
+    severities = dict(re.findall(r"(?m)^ +(\S+) +(error|warning|note) ", run(program, "rules")))
+    families: dict[str, list[Rule]] = {family: [] for family in FAMILY_TITLES}
+    for path in sorted(ROOT.glob("rules/*/*.md")):
+        name, text = split_title(path)
+        summary, _, explanation = text.partition("\n\n")
+        rule = Rule(name, severities.get(name, ""), " ".join(summary.split()), explanation, path)
+        families.setdefault(rule.family, []).append(rule)
+    return {family: rules for family, rules in families.items() if rules}
+
+
+def playground_url(script: str, cluster: str) -> str:
+    return f"/playground.html#script={quote(script, safe='')}&cluster={quote(cluster, safe='')}"
+
+
+def with_playground_links(markdown: str) -> str:
+    if "```usage" in markdown:  # the playground takes no record of an earlier run
+        return markdown
+    profile = PROFILE.search(markdown)
+
+    def add_link(example: re.Match[str]) -> str:
+        script = re.sub(r"<U\+([0-9A-F]{4,6})>", lambda code: chr(int(code[1], 16)), example[1])
+        link = Link("Open in the playground", playground_url(script, profile[1] if profile else ""))
+        return f'{example[0]}\n<p class="try">{link.html()}</p>\n\n'
+
+    explanation, heading, examples = markdown.partition("## Faulty")
+    return explanation + heading + EXAMPLE.sub(add_link, examples)
+
+
+def rule_page(rule: Rule) -> Page:
+    return Page(
+        rule.link.url,
+        rule.name,
+        SECTION,
+        f'<div class="lead">\n\n{rule.summary}\n\n</div>\n\n{with_playground_links(rule.explanation)}',
+        source=rule.path,
+        above_title=family_link(rule.family).html(),
+        below_title=f'<p class="facts">{rule.badge} <code>sbatchlint explain {rule.name}</code></p>',
+    )
+
+
+def family_listing(family: str, rules: list[Rule]) -> str:
+    items = "".join(f"<dt>{rule.link.html()} {rule.badge}</dt><dd>\n\n{rule.summary}\n\n</dd>" for rule in rules)
+    heading = f'<h2 id="{family}">{family_link(family).title}</h2><p class="facts"><code>--select {family}</code></p>'
+    return f'{heading}\n<dl class="rules">{items}</dl>\n'
+
+
+def rule_pages(families: dict[str, list[Rule]]) -> list[Page]:
+    listing = "\n".join(family_listing(family, rules) for family, rules in families.items())
+    count = sum(map(len, families.values()))
+    index = Page(INDEX, "Rules", SECTION, template("rules.md", count=count, listing=listing), above_title="Reference")
+    index.menu = {"Rules": [Link("All rules", INDEX)]}
+    pages = []
+    for family, rules in families.items():
+        others = [family_link(other) for other in families if other != family]
+        for rule in rules:
+            pages.append(rule_page(rule))
+            pages[-1].menu = {family_link(family).title: [one.link for one in rules], "Other families": others}
+    chain(pages)
+    return [index, *pages]
