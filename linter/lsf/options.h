@@ -19,6 +19,7 @@ struct Option {
 };
 
 std::span<const Option> bsub_options();
-const Option* bsub_option(std::string_view name);  // null when there is none
+const Option* bsub_option(std::string_view name);       // null when there is none
+std::string_view description_of(const Option& option);  // empty for the rarer ones
 
 }  // namespace sbatchlint::lsf

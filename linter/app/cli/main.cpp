@@ -6,6 +6,7 @@
 #include "linter/app/cli/commands.h"
 #include "linter/app/cli/console.h"
 #include "linter/app/cli/workshop/commands.h"
+#include "linter/app/lsp/serve.h"
 
 namespace sbatchlint::cli {
 namespace {
@@ -200,6 +201,9 @@ int run(int argc, char** argv) {
                         exercise, status);
   GradeArguments graded;
   add_grade_options(command(app, "grade", "Grade answers to an exercise", [&] { return grade_work(graded); }), graded);
+  command(app, "lsp", "Run the language server, for an editor", [&] { return lsp::serve(name); })
+      .add_option("--cluster", name, "A listed cluster, a profile file, or none")
+      ->type_name("NAME");
 
   if (argc < 2) {
     print_aside(app.help());

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "linter/app/lsp/document.h"
+#include "linter/engine/analyse.h"
+
+namespace sbatchlint::lsp {
+
+// One version of a document, as `lint --only-job-scripts` would judge it.
+struct Check {
+  Context context;
+  Selection selection;
+  std::optional<Job> job;  // absent when it is excluded, or no job script
+  std::vector<Finding> findings;
+  std::string settings_problem;  // for the user; the check went on without what is at fault
+};
+
+// Reads the configuration files afresh. `cluster` overrides them.
+Check check_document(const Document& document, const std::optional<std::string>& cluster);
+
+}  // namespace sbatchlint::lsp

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "linter/app/lsp/check.h"
+
+namespace sbatchlint::lsp {
+
+Json diagnostics(const Document& document, const Check& check);
+
+// For the findings on the lines that `asked` touches: safe fixes, then unsafe ones, then comments that disable them.
+Json quick_fixes(const Document& document, const Check& check, Span asked);
+
+}  // namespace sbatchlint::lsp
