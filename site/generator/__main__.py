@@ -53,7 +53,7 @@ def write_site(pages: list[Page], out: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="generator", description=__doc__)
     parser.add_argument("program", type=Path, help="the sbatchlint program")
-    parser.add_argument("out", type=Path, help="the folder; what needs the engine is left out unless its assets hold it")
+    parser.add_argument("out", type=Path, help="the folder, with the engine already in its assets/ if there is one")
     arguments = parser.parse_args()
     try:
         pages = all_pages(arguments.program.resolve(), (arguments.out / "assets/sbatchlint.wasm").exists())

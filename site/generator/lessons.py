@@ -71,7 +71,8 @@ def schedule(episodes: list[Source]) -> str:
     rows = ["| Start | Episode | Questions |", "|---|---|---|"]
     elapsed = 0
     for number, episode in enumerate(episodes, 1):
-        lines = [line for div in episode.divs if div.kind == "questions" for line in episode.between(div.start, div.end)]
+        boxes = [div for div in episode.divs if div.kind == "questions"]
+        lines = [line for box in boxes for line in episode.between(box.start, box.end)]
         questions = " ".join(line.strip().removeprefix("- ") for line in lines).replace("|", r"\|")
         link = f"[{number}. {episode.front_matter['title'][0]}](episodes/{episode.path.name})"
         rows.append(f"| {clock(elapsed)} | {link} | {questions} |")

@@ -1,4 +1,6 @@
-"""The manual: README.md, and the pages of docs/ in the order in which it names them."""
+"""The manual: README.md, and the pages of docs/ in the order of its table."""
+
+import re
 
 from .markdown import split_title
 from .model import ROOT, Link, Page, chain, read
@@ -11,8 +13,8 @@ def manual_pages(reference: list[Page]) -> list[Page]:
     readme = ROOT / "README.md"
     overview = split_title(readme)[1]
     pages = [Page("/manual/index.html", "Overview", SECTION, overview, source=readme)]
-    # The last mention is the one in the README's table. Pages that it does not name come last.
-    for path in sorted(ROOT.glob("docs/*.md"), key=lambda doc: (overview.rfind(f"(docs/{doc.name})") % len(overview), doc)):
+    in_table = [ROOT / name for name in re.findall(r"(?m)^\| \[.*?\]\((docs/[^)#]+\.md)\)", overview)]
+    for path in dict.fromkeys([*in_table, *sorted(ROOT.glob("docs/*.md"))]):
         title, markdown = split_title(path)
         pages.append(Page(f"/manual/{path.stem}.html", title, SECTION, markdown, source=path))
     chain(pages)

@@ -67,5 +67,5 @@ def run(*command: str | Path, stdin: str = "") -> str:
     except OSError as error:
         raise SiteError(f"cannot run {command[0]}: {error.strerror}") from error
     if result.returncode:
-        raise SiteError(f"`{' '.join(map(str, command))}` failed:\n{result.stderr.strip()}")
+        raise SiteError(f"`{' '.join(map(str, command))}` failed:\n{(result.stderr or result.stdout).strip()}")
     return result.stdout

@@ -9,7 +9,9 @@ from .model import Page
 
 UNLISTED = {"/search.html", "/rules/index.html"}
 SPLIT_BY_HEADING = {"Lessons", "Manual"}
-NOT_CONTENT = re.compile(r'(?s)<details class="fold solution".*?</details>|<div data-widget.*?</div>|<p class="try">.*?</p>')
+NOT_CONTENT = re.compile(
+    r'(?s)<details class="fold solution".*?</details>|<div data-widget.*?</div>|<p class="try">.*?</p>'
+)
 
 
 def search_entries(page: Page, body: str) -> Iterator[dict[str, str]]:

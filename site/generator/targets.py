@@ -5,16 +5,14 @@ from html import escape
 from typing import Any
 
 from .manual import SECTION
-from .model import ROOT, Page, SiteError, run, template
+from .model import Page, run, template
 
 # Each has a shape of its own, so that the picture needs no colour.
 MARKS = {"sass": ("●", "runs"), "ptx": ("○", "runs through PTX"), "no": ("×", "does not run")}
 
 
 def ask_engine() -> dict[str, Any]:
-    answer: dict[str, Any] = json.loads(run("node", ROOT / "site/src/engine/ask-node.js", stdin='{"command": "targets"}'))
-    if "error" in answer:
-        raise SiteError(f"the engine gave no build targets: {answer['error']}")
+    answer: dict[str, Any] = json.loads(run("node", "site/src/engine/ask-node.js", stdin='{"command": "targets"}'))
     return answer
 
 
