@@ -1,0 +1,32 @@
+import { request } from "../common/requests.js";
+
+/**
+ * @typedef {{name: string, text: string}} TextFile
+ * @typedef {{name: string, title: string, cluster: string, starter: string, hints: string[],
+ *   reasons: {key: string, text: string}[], files: TextFile[]}} Exercise
+ * @typedef {{exercises: Exercise[], workspace_files: TextFile[]}} Course
+ * @typedef {{title: string, status: "passed" | "failed" | "skipped", points: number, max_points: number,
+ *   feedback: string | null, hidden: boolean}} Check
+ * @typedef {{checks: Check[], problem: string | null, score: number, maxScore: number, done: boolean}} Grade
+ */
+
+/** @type {Promise<Course> | undefined} */
+let course;
+
+/** @returns {Promise<Course>} */
+export function loadCourse() {
+  return (course ??= request({ command: "exercises" }));
+}
+
+/**
+ * The grade that a learner sees: as on the command line, hidden checks are left out of it.
+ * @param {Exercise} exercise @param {string} script @returns {Promise<Grade>}
+ */
+export async function grade(exercise, script) {
+  /** @type {{checks: Check[], problem: string | null}} */
+  const result = (await request({ command: "grade", exercise: exercise.name, script })).results[0];
+  const checks = result.checks.filter((check) => !check.hidden);
+  const score = checks.reduce((sum, check) => sum + check.points, 0);
+  const maxScore = checks.reduce((sum, check) => sum + check.max_points, 0);
+  return { checks, problem: result.problem, score, maxScore, done: !result.problem && score === maxScore };
+}
