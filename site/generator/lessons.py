@@ -30,12 +30,12 @@ def fences(div: Div) -> tuple[str, str]:
 
 
 def exercise_mounts(source: Source) -> dict[int, str]:
-    """By the line that each goes before: its challenge's first hint or solution, or else the challenge's end."""
+    """The exercises' names, by the line that each goes before: its challenge's first hint or solution, or its end."""
     mounts = {}
     for challenge in (div for div in source.divs if div.kind == "challenge"):
         if command := GRADE_COMMAND.search("\n".join(source.between(challenge.start, challenge.end))):
             folds = [div.start for div in source.divs if div.kind in FOLDED and div.start > challenge.start]
-            mounts[min([*folds, challenge.end])] = template("exercise.html", name=command[1])
+            mounts[min([*folds, challenge.end])] = command[1]
     return mounts
 
 
@@ -46,8 +46,8 @@ def to_markdown(source: Source) -> str:
         lines[div.start], lines[div.end] = (f"\n{html}\n" for html in fences(div))
         for number in source.prose.keys() & range(div.start, div.end):
             lines[number] = re.sub(r"^## ", "### ", lines[number])  # a box's title starts no section
-    for number, mount in exercise_mounts(source).items():
-        lines[number] = f"\n{mount}\n{lines[number]}"
+    for number, name in exercise_mounts(source).items():
+        lines[number] = f"\n{template('exercise.html', name=name)}\n{lines[number]}"
     return "\n".join(list(lines.values())[read_front_matter(source) :])
 
 
@@ -67,6 +67,15 @@ def minutes(source: Source, activity: str) -> int:
     return int(source.front_matter.get(activity, ["0"])[0])
 
 
+def exercise_links(episodes: list[Source]) -> str:
+    """The progress widget takes each exercise's address from these."""
+    return ", ".join(
+        f'<a data-exercise="{name}" href="/lessons/{episode.path.stem}.html#exercise-{name}">{name}</a>'
+        for episode in episodes
+        for name in exercise_mounts(episode).values()
+    )
+
+
 def schedule(episodes: list[Source]) -> str:
     rows = ["| Start | Episode | Questions |", "|---|---|---|"]
     elapsed = 0
@@ -77,7 +86,8 @@ def schedule(episodes: list[Source]) -> str:
         link = f"[{number}. {episode.front_matter['title'][0]}](episodes/{episode.path.name})"
         rows.append(f"| {clock(elapsed)} | {link} | {questions} |")
         elapsed += minutes(episode, "teaching") + minutes(episode, "exercises")
-    return template("schedule.md", rows="\n".join([*rows, f"| {clock(elapsed)} | Finish | |"]))
+    rows.append(f"| {clock(elapsed)} | Finish | |")
+    return template("schedule.md", rows="\n".join(rows), exercises=exercise_links(episodes))
 
 
 def clock(elapsed: int) -> str:
