@@ -78,7 +78,14 @@ void check_after(const Job& job, const Command& work, Commands later, Findings& 
   };
   const auto front = std::ranges::find_if(later, holds_job);
   if (front == later.end()) {
-    report(out, work, "this runs in the background, and the script ends without waiting for it");
+    Finding& finding = report(out, work, "this runs in the background, and the script ends without waiting for it");
+    // Anything that follows the work may need its results, so only then is the place for the wait evident.
+    const std::string_view text = job.source.text();
+    const bool ends_script = std::ranges::all_of(later, [](const Command& one) { return one.background; });
+    if (ends_script && !is_service(work) && job.body.complete && !trim(text).ends_with('\\')) {
+      finding.fixed_by(Fix::Safety::unsafe, "wait at the end",
+                       {{{text.size(), text.size()}, text.ends_with('\n') ? "wait\n" : "\nwait\n"}});
+    }
   } else if (!front->in_condition && !is_service(work) && (work.in_loop || is_sibling(work, *front))) {
     report(out, work, "this runs in the background, and nothing waits for it")
         .also(front->span, "the job goes on without it")

@@ -37,6 +37,9 @@ void check(const Job& job, Findings& out) {
             .also(setting.span(), "this applies to every step too")
             .leads_to("the step may not find its program or its libraries")
             .advise("put `export SLURM_EXPORT_ENV=ALL` before the first srun, or write `srun --export=ALL`");
+    if (const Span name = srun->words.front().span; job.source.text(name) == "srun") {
+      finding.fixed_by(Fix::Safety::unsafe, "pass the whole environment on", {{name, "srun --export=ALL"}});
+    }
     // A sourced file may reset it, and a program that is found may need nothing else.
     if (!needs_path || !job.body.complete) finding.at_most(Severity::note);
     return;

@@ -3,6 +3,7 @@
 #include "linter/launch/step.h"
 #include "linter/launch/threads.h"
 #include "linter/launch/work.h"
+#include "linter/model/repairs.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::threads_exceed_cpus {
@@ -19,12 +20,13 @@ std::optional<Count> cpus_for(const std::optional<Step>& step, const Allocation&
   return std::min(*on_node, std::max(*held.cpus / std::max<Count>(*step->tasks, 1), held.cpus_per_task.value_or(1)));
 }
 
-void report(const ThreadSetting& threads, Count cpus, const std::optional<Step>& step, const Allocation& held,
-            Findings& out) {
+void report(const Job& job, const ThreadSetting& threads, Count cpus, const std::optional<Step>& step,
+            const Allocation& held, Findings& out) {
   Finding& finding = out.add(threads.span, "{} asks for {} threads, but {} has {}", threads.name, *threads.count,
                              step ? "each task" : "the job", count_of(cpus, "CPU"));
   finding.also(step && step->cpus_option ? step->cpus_option->span : held.cpus_span, "the CPUs are requested here")
       .leads_to("the threads will take turns on the CPUs, which is slower than running fewer");
+  offer_replacement(finding, job.source, strf("{}", *threads.count), strf("{}", cpus));
   if (held.lsf) {
     finding.advise("use {}, or ask for {} slots on one host{}", count_of(cpus, "thread"), *threads.count,
                    step ? " for each task" : "");
@@ -53,7 +55,7 @@ void check(const Job& job, Findings& out) {
     for (const ThreadSetting& threads : thread_settings(command, job.body)) {
       // A variable is meant for the launched program, not for the helpers around it.
       if (threads.is_variable && launches && !step) continue;
-      if (cpus > 0 && threads.count > cpus) return report(threads, *cpus, step, *held, out);
+      if (cpus > 0 && threads.count > cpus) return report(job, threads, *cpus, step, *held, out);
     }
   }
 }

@@ -68,6 +68,13 @@ void check(const Job& job, Findings& out) {
       .leads_to("{}", in_range ? "where jobs can see all of a node's cards, it may use another job's"
                                : "the job will miss its GPUs, or use another job's")
       .advise("delete it: {} sets CUDA_VISIBLE_DEVICES to the job's own cards", scheduler);
+  const int line = job.source.line_of(finding.span.begin);
+  const auto words = split_words(job.source.line_text(line));
+  const bool stands_alone = words.size() == (words.front() == "export" ? 2 : 1) && !has(words.back(), ";");
+  if (stands_alone && choices.size() == 1 && choices.front().assignment->always &&
+      !is_space(job.source.line_text(line)[0])) {
+    finding.fixed_by(Fix::Safety::unsafe, "delete the line", {{job.source.line_span_with_newline(line), ""}});
+  }
   // Most Slurm sites hide the other cards, so that the job's own are numbered from 0.
   if (in_range && !held->lsf) finding.at_most(Severity::note);
 }

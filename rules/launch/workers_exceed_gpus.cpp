@@ -3,6 +3,7 @@
 #include "linter/launch/step.h"
 #include "linter/launch/trainer.h"
 #include "linter/launch/work.h"
+#include "linter/model/repairs.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::workers_exceed_gpus {
@@ -59,6 +60,7 @@ void check(const Job& job, Findings& out) {
     finding.also(held->gpus_span, "the GPUs are requested here")
         .leads_to("a worker with no GPU of its own will stop with an error such as \"invalid device ordinal\"")
         .advise("start {}{}, or ask for {} GPUs{}", count_of(*gpus, "worker"), each, workers->amount.count, each);
+    offer_replacement(finding, job.source, strf("{}", workers->amount.count), strf("{}", *gpus));
     if (!workers->certain) finding.at_most(Severity::note);
     return;
   }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "linter/model/repairs.h"
 #include "linter/model/rule.h"
 #include "rules/storage/path_uses.h"
 
@@ -18,6 +19,9 @@ void check(const Job& job, Findings& out) {
                            .leads_to("the job fails once the path is gone")
                            .advise("use {}", retired.replacement.empty() ? storage::lasting_places(*job.cluster)
                                                                          : retired.replacement);
+    if (retired.replacement.starts_with('/') && !has(retired.replacement, " ")) {
+      offer_replacement(finding, job.source, retired.name, retired.replacement);
+    }
     // Copying files away from it is what the site wants.
     if (use->command && storage::is_transfer(*use->command) && use->role == storage::PathUse::Role::named) {
       finding.at_most(Severity::note);

@@ -39,7 +39,7 @@ apt_install() {
     as_root=(sudo "${as_root[@]}")
   fi
   say "Installing with apt: $*"
-  "${as_root[@]}" apt-get update -qq >&2 && "${as_root[@]}" apt-get install -qq -y --no-install-recommends "$@" >&2
+  "${as_root[@]}" apt-get update -qq >&2 && "${as_root[@]}" apt-get install -o DPkg::Lock::Timeout=120 -qq -y --no-install-recommends "$@" >&2
 }
 
 # apt_install for those of the packages that are not installed.

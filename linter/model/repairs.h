@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "linter/base/source.h"
+#include "linter/model/finding.h"
+
+namespace sbatchlint {
+
+// Gives the finding an unsafe fix, if `typed` stands once in its span as a whole word and not inside an expansion.
+void offer_replacement(Finding& finding, const Source& source, std::string_view typed, std::string_view replacement);
+
+}  // namespace sbatchlint
