@@ -7,8 +7,8 @@ from html import escape
 from lesson_tools import tables
 from lesson_tools.tables import BLANK, Row, Table, code, fact, listed
 
+from .examples import playground_url
 from .model import Link, Page, template
-from .rules import playground_url
 
 SECTION = "Clusters"
 SCHEDULERS = {"slurm": "Slurm", "lsf": "LSF"}
@@ -77,7 +77,10 @@ def retired_rows(profile: Table) -> Iterator[Row]:
 
 
 def table(rows: Iterable[Row]) -> str:
-    cells = [{column: cell.replace("|", r"\|") for column, cell in row.items()} for row in rows]
+    cells = [
+        {column: (prose(cell) if column == "Use" else cell).replace("|", r"\|") for column, cell in row.items()}
+        for row in rows
+    ]
     return "\n".join(tables.markdown(cells)) if cells else ""
 
 

@@ -17,38 +17,37 @@ HEADED = {"questions": "Questions", "objectives": "Objectives", "keypoints": "Ke
 LABELS = {"callout": "Note", "prereq": "Before you start", "tab": ""}
 
 
-def fences(div: Div) -> tuple[str, str]:
+def exercise_of(source: Source, div: Div) -> str:
+    """The exercise that a challenge grades, if any."""
+    command = GRADE_COMMAND.search("\n".join(source.between(div.start, div.end)))
+    return command[1] if command and div.kind == "challenge" else ""
+
+
+def fences(kind: str, exercise: str) -> tuple[str, str]:
     """The HTML that opens and closes a div."""
-    kind = div.kind
     if kind in FOLDED:
         return f'<details class="fold {kind}"><summary>{FOLDED[kind]}</summary>', "</details>"
     if kind in HEADED:
         anchor = ' id="key-points"' if kind == "keypoints" else ""
         return f'<div class="box {kind}"><h2{anchor} class="label">{HEADED[kind]}</h2>', "</div>"
     label = LABELS.get(kind, kind.capitalize())
-    return f'<div class="box {kind}">' + (label and f'<p class="label">{label}</p>'), "</div>"
-
-
-def exercise_mounts(source: Source) -> dict[int, str]:
-    """The exercises' names, by the line that each goes before: its challenge's first hint or solution, or its end."""
-    mounts = {}
-    for challenge in (div for div in source.divs if div.kind == "challenge"):
-        if command := GRADE_COMMAND.search("\n".join(source.between(challenge.start, challenge.end))):
-            folds = [div.start for div in source.divs if div.kind in FOLDED and div.start > challenge.start]
-            mounts[min([*folds, challenge.end])] = command[1]
-    return mounts
+    anchor = exercise and f' id="exercise-{exercise}"'
+    return f'<div class="box {kind}"{anchor}>' + (label and f'<p class="label">{label}</p>'), "</div>"
 
 
 def to_markdown(source: Source) -> str:
-    """Plain Markdown, with HTML in place of the fences."""
+    """Plain Markdown, with HTML in place of the fences, and each exercise before its challenge's hint."""
     lines = dict(enumerate(source.lines, 1))
+    mounts = {}
     for div in source.divs:
-        lines[div.start], lines[div.end] = (f"\n{html}\n" for html in fences(div))
+        exercise = exercise_of(source, div)
+        lines[div.start], lines[div.end] = (f"\n{html}\n" for html in fences(div.kind, exercise))
         for number in source.prose.keys() & range(div.start, div.end):
             lines[number] = re.sub(r"^## ", "### ", lines[number])  # a box's title starts no section
-    for number, name in exercise_mounts(source).items():
-        lines[number] = f"\n{template('exercise.html', name=name)}\n{lines[number]}"
-    return "\n".join(list(lines.values())[read_front_matter(source) :])
+        if exercise:
+            folds = [fold.start for fold in source.divs if fold.kind in FOLDED and fold.start > div.start]
+            mounts[min([*folds, div.end])] = "\n" + template("exercise.html", name=exercise)
+    return "\n".join([mounts.get(number, "") + line for number, line in lines.items()][read_front_matter(source) :])
 
 
 def read_source(path: Path) -> Source:
@@ -58,22 +57,17 @@ def read_source(path: Path) -> Source:
     return source
 
 
+def url_of(source: Source) -> str:
+    return f"/lessons/{source.path.stem}.html"
+
+
 def lesson_page(source: Source) -> Page:
     title = source.front_matter.get("title", [source.path.stem])[0]
-    return Page(f"/lessons/{source.path.stem}.html", title, SECTION, to_markdown(source), source=source.path)
+    return Page(url_of(source), title, SECTION, to_markdown(source), source=source.path)
 
 
 def minutes(source: Source, activity: str) -> int:
     return int(source.front_matter.get(activity, ["0"])[0])
-
-
-def exercise_links(episodes: list[Source]) -> str:
-    """The progress widget takes each exercise's address from these."""
-    return ", ".join(
-        f'<a data-exercise="{name}" href="/lessons/{episode.path.stem}.html#exercise-{name}">{name}</a>'
-        for episode in episodes
-        for name in exercise_mounts(episode).values()
-    )
 
 
 def schedule(episodes: list[Source]) -> str:
@@ -87,20 +81,31 @@ def schedule(episodes: list[Source]) -> str:
         rows.append(f"| {clock(elapsed)} | {link} | {questions} |")
         elapsed += minutes(episode, "teaching") + minutes(episode, "exercises")
     rows.append(f"| {clock(elapsed)} | Finish | |")
-    return template("schedule.md", rows="\n".join(rows), exercises=exercise_links(episodes))
+    return template("schedule.md", rows="\n".join(rows))
 
 
 def clock(elapsed: int) -> str:
     return f"{elapsed // 60}:{elapsed % 60:02}"
 
 
+def progress(episodes: list[Source]) -> str:
+    links = [
+        Link(name, f"{url_of(episode)}#exercise-{name}").html(f' data-exercise="{name}"')
+        for episode in episodes
+        for div in episode.divs
+        if (name := exercise_of(episode, div))
+    ]
+    return template("progress.md", links="".join(f"<li>{link}</li>" for link in links))
+
+
 def front_page(title: str, episodes: list[Source]) -> Page:
-    """The schedule takes the place of the page's own list of episodes."""
+    """The schedule takes the place of the page's own table of episodes, and the progress follows that section."""
     page = lesson_page(read_source(LESSONS / "index.md"))
     page.title, page.above_title = title, "Workshop"
-    page.markdown, found = re.subn(r"## Episodes\n\n(?:\|.*\n)+", lambda _: schedule(episodes), page.markdown)
-    if not found:
-        page.markdown += "\n\n" + schedule(episodes)
+    before, _, rest = page.markdown.partition("## Episodes\n")
+    section, heading, after = rest.partition("\n## ")
+    remarks = re.sub(r"(?m)^\|.*\n?", "", section)
+    page.markdown = "\n".join([before, schedule(episodes), remarks, progress(episodes), heading + after])
     return page
 
 
@@ -127,4 +132,6 @@ def lesson_pages() -> list[Page]:
             menu.setdefault(heading, []).append(pages[-1].link)
     for page in pages:
         page.menu = menu
+        if page.url == "/lessons/setup.html":
+            page.below_title = template("setup.html", first_episode=episodes[0].url)
     return pages

@@ -61,9 +61,9 @@ def template(name: str, /, **values: object) -> str:
     return Template(read(TEMPLATES / name)).substitute(values)
 
 
-def run(*command: str | Path, stdin: str = "") -> str:
+def run(*command: str | Path, stdin: str = "", folder: Path = ROOT) -> str:
     try:
-        result = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=ROOT)
+        result = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", cwd=folder)
     except OSError as error:
         raise SiteError(f"cannot run {command[0]}: {error.strerror}") from error
     if result.returncode:

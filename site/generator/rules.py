@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
 
+from .examples import annotate_examples
 from .markdown import split_title
 from .model import ROOT, Link, Page, chain, run, template
 
@@ -29,8 +29,6 @@ FAMILY_TITLES = {
     "foreign": "Other schedulers",
     "comment": "sbatchlint's comments",
 }
-EXAMPLE = re.compile(r"(?ms)^```bash\n(.*?)^```\n")
-PROFILE = re.compile(r"(?ms)^```toml\n(.*?)^```$")
 
 
 @dataclass(frozen=True)
@@ -64,27 +62,10 @@ def read_families(program: Path) -> dict[str, list[Rule]]:
     for path in sorted(ROOT.glob("rules/*/*.md")):
         name, text = split_title(path)
         summary, _, explanation = text.partition("\n\n")
+        explanation = annotate_examples(explanation, name, program)
         rule = Rule(name, severities.get(name, ""), " ".join(summary.split()), explanation, path)
         families.setdefault(rule.family, []).append(rule)
     return {family: rules for family, rules in families.items() if rules}
-
-
-def playground_url(script: str, cluster: str) -> str:
-    return f"/playground.html#script={quote(script, safe='')}&cluster={quote(cluster, safe='')}"
-
-
-def with_playground_links(markdown: str) -> str:
-    if "```usage" in markdown:  # the playground takes no record of an earlier run
-        return markdown
-    profile = PROFILE.search(markdown)
-
-    def add_link(example: re.Match[str]) -> str:
-        script = re.sub(r"<U\+([0-9A-F]{4,6})>", lambda code: chr(int(code[1], 16)), example[1])
-        link = Link("Open in the playground", playground_url(script, profile[1] if profile else ""))
-        return f'{example[0]}\n<p class="try">{link.html()}</p>\n\n'
-
-    explanation, heading, examples = markdown.partition("## Faulty")
-    return explanation + heading + EXAMPLE.sub(add_link, examples)
 
 
 def rule_page(rule: Rule) -> Page:
@@ -92,7 +73,7 @@ def rule_page(rule: Rule) -> Page:
         rule.link.url,
         rule.name,
         SECTION,
-        f'<div class="lead">\n\n{rule.summary}\n\n</div>\n\n{with_playground_links(rule.explanation)}',
+        f'<div class="lead">\n\n{rule.summary}\n\n</div>\n\n{rule.explanation}',
         source=rule.path,
         above_title=family_link(rule.family).html(),
         below_title=f'<p class="facts">{rule.badge} <code>sbatchlint explain {rule.name}</code></p>',

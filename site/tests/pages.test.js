@@ -92,6 +92,13 @@ test("each exercise has one place in the lessons, before its hint", () => {
   assert.deepEqual(mounted.sort(), exercises.sort());
 });
 
+test("each rule's page shows the finding that its faulty example gets", () => {
+  for (const [name, html] of pages) {
+    const [rule] = captures(name, /^rules\/(?!index)(.*)\.html/g);
+    if (rule) assert.ok(html.includes(`[${rule}]</b>`), name);
+  }
+});
+
 test("a rule's link to the playground carries its script and its profile", () => {
   const [fragment] = captures(pages.get("rules/cuda-driver-too-old.html"), /playground\.html#([^"]*)"/g);
   const shared = new URLSearchParams(fragment.replaceAll("&amp;", "&"));
@@ -103,6 +110,10 @@ test("a rule's link to the playground carries its script and its profile", () =>
 for (const name of [...pagesWithEngine, ...pagesWithoutEngine]) {
   test(`${name} loads cleanly, is accessible in light and dark, and fits a phone`, async (t) => {
     const { page, problems, requests } = await open(t, name, { colorScheme: "light" });
+    for (const widget of await page.locator("[data-widget]").all()) {
+      await widget.scrollIntoViewIfNeeded();
+      await widget.and(page.locator("[data-state=ready]")).waitFor();
+    }
     await page.locator("details.fold").evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
     await page.evaluate(axe.source);
     assert.deepEqual(await seriousViolations(page), [], "light and wide");
