@@ -22,8 +22,12 @@ REWRITES = [
     (r"<pre\b", '<pre tabindex="0"'),
     (r"(?s)<table>.*?</table>", r'<div class="table" tabindex="0" role="group" aria-label="Table">\g<0></div>'),
 ]
-PROGRAM_OUTPUT = re.compile(r'(?s)<pre[^>]* class="(?:output|console)"><code>.*?</pre>')
-FINDING = re.compile(r"(?m)(?:^|(?<=<code>))(error|warning|note)\[[a-z0-9-]+\]")
+PROGRAM_OUTPUT = re.compile(r'(?s)(<pre[^>]* class="(?:output|console)"><code>)(.*?)(?=</code>)')
+# The sentences of a finding may wrap. Its quoted lines may not, since carets point into them.
+OUTPUT_REWRITES = [
+    (r"(?m)^(?:(?:error|warning|note)\[| += ).*", r'<span class="sentence">\g<0></span>'),
+    (r'(?<="sentence">)(error|warning|note)\[[a-z0-9-]+\]', r'<b class="is-\1">\g<0></b>'),
+]
 
 
 def render_all(texts: list[str], cache: Path) -> list[str]:
@@ -44,10 +48,14 @@ def render_all(texts: list[str], cache: Path) -> list[str]:
         return list(pool.map(render, texts))
 
 
-def polish(html: str) -> str:
-    for pattern, replacement in REWRITES:
+def rewrite(html: str, rewrites: list[tuple[str, str]]) -> str:
+    for pattern, replacement in rewrites:
         html = re.sub(pattern, replacement, html)
-    return PROGRAM_OUTPUT.sub(lambda block: FINDING.sub(r'<b class="is-\1">\g<0></b>', block[0]), html)
+    return html
+
+
+def polish(html: str) -> str:
+    return PROGRAM_OUTPUT.sub(lambda block: block[1] + rewrite(block[2], OUTPUT_REWRITES), rewrite(html, REWRITES))
 
 
 def split_title(path: Path) -> tuple[str, str]:

@@ -11,6 +11,7 @@ UNLISTED = {"/search.html", "/rules/index.html"}
 SPLIT_BY_HEADING = {"Lessons", "Manual"}
 NOT_CONTENT = re.compile(
     r'(?s)<details class="fold solution".*?</details>|<div data-widget.*?</div>|<p class="try">.*?</p>'
+    r"|\n +(?:\d* \||--&gt;)[^\n]*"  # the lines that a finding quotes
 )
 
 
