@@ -17,6 +17,7 @@ add_subdirectory(linter)
 add_subdirectory(rules)
 add_subdirectory(exercises)
 add_subdirectory(linter/app)
+include(cmake/Packaging.cmake)
 
 if(SBATCHLINT_TESTS)
   enable_testing()

@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 conda_prefix=$root/build/conda
+may_use_apt=true
 
 say() { printf '%s\n' "$*" >&2; }
 has_command() { command -v "$1" >/dev/null 2>&1; }
@@ -32,7 +33,7 @@ missing_packages() {
 # Fails without root. It uses sudo only where that needs no password, so it never prompts.
 apt_install() {
   local as_root=(env DEBIAN_FRONTEND=noninteractive)
-  has_command apt-get || return 1
+  $may_use_apt && has_command apt-get || return 1
   if [ "$(id -u)" != 0 ]; then
     # On a shared machine even a refused sudo is reported to the admins, so only its members try.
     id -nG | grep -qwE 'sudo|admin|wheel|adm' && sudo -n true 2>/dev/null || return 1
