@@ -4,49 +4,95 @@
 #include <string>
 
 #include "linter/base/text.h"
+#include "linter/base/utf8.h"
 
 namespace sbatchlint {
 namespace {
 
-// "#SBATCH -x", "#BSUB -x", or a slip for one: indented, in lower case, with a blank or a wrong letter.
-bool is_marker_line(std::string_view line) {
-  line = trim(line);
-  if (!line.starts_with('#')) return false;
-  if (line.starts_with("#SBATCH") || line.starts_with("#BSUB")) return true;
-  const auto words = split_words(line.substr(1, 40));
-  if (words.size() < 2 || !words[1].starts_with('-') || words[0].starts_with('#')) return false;
-  const bool is_prose = is_space(line[1]) && words[0] != to_upper(words[0]);  // "# sbatch --array=1-9 job.sh"
-  return !is_prose && (edit_distance(words[0], "SBATCH") <= 1 || equal_ignoring_case(words[0], "BSUB"));
+std::string extension_of(std::string_view name) {
+  const auto dot = name.rfind('.');
+  return dot == std::string_view::npos ? "" : to_lower(name.substr(dot + 1));
 }
 
-bool is_code_line(std::string_view line) { return !trim(line).empty() && !trim(line).starts_with('#'); }
+bool is_job_extension(std::string_view extension) {
+  return is_one_of(extension, {"sbatch", "slurm", "slrm", "bsub", "lsf", "job"});
+}
 
+bool is_shell_extension(std::string_view extension) {
+  return is_one_of(extension, {"sh", "bash", "zsh", "ksh", "csh"});
+}
+
+bool is_directive_line(std::string_view line) {
+  const auto name_end = std::find_if_not(line.begin() + 1, line.end(), is_name_character);
+  return is_one_of(std::string_view(line.begin(), name_end), {"#SBATCH", "#BSUB"}) || line.starts_with("#SLURM -");
+}
+
+// "#sbatch --array=1-9 job.sh" shows how to submit.
+bool is_submit_example(std::string_view line) {
+  const std::string extension = extension_of(line);
+  return has(line, "<") || is_shell_extension(extension) || is_job_extension(extension);
+}
+
+// A directive in lower case, with no #, with a blank after it or with a wrong letter.
+bool is_near_miss_line(std::string_view line) {
+  const auto dash = line.find('-');
+  if (dash > 16 || dash + 1 == line.size() || is_space(line[dash + 1])) return false;
+  const std::string_view start = trim(line.substr(0, dash));
+  if (!start.starts_with('#')) return is_one_of(start, {"SBATCH", "BSUB"});
+  const std::string_view name = start.substr(1);
+  if (is_one_of(trim(name), {"SBATCH", "BSUB"})) return true;
+  if (name != to_upper(name)) return is_one_of(to_upper(name), {"SBATCH", "BSUB"}) && !is_submit_example(line);
+  return name.size() >= 4 && std::ranges::all_of(name, is_letter) &&
+         (edit_distance(name, "SBATCH") <= 1 || edit_distance(name, "BSUB") <= 1);
+}
+
+bool is_marker_line(std::string_view line) { return is_directive_line(line) || is_near_miss_line(line); }
+
+// "#!/bin/bash", or a slip for it such as "#/bin/bash" or "!/bin/bash".
 bool names_a_shell(std::string_view line) {
-  if (!line.starts_with("#!") && !line.starts_with("!#")) return false;
-  const auto words = split_words(line.substr(2));
-  return std::any_of(words.begin(), words.end(), [](std::string_view word) { return word.ends_with("sh"); });
+  const auto words = split_words(line.substr(0, 80), "#! \t");
+  return !words.empty() && (line.starts_with("#!") || has(words[0], "bin/")) &&
+         std::ranges::any_of(words, [](std::string_view word) { return word.ends_with("sh"); });
+}
+
+// What people put above their directives, or paste in with them.
+bool is_shell_preamble(std::string_view line) {
+  return line.starts_with("```") || is_one_of(line.substr(0, line.find(' ')),
+                                              {"module", "ml", "source", ".", "conda", "export", "set", "cd", "echo"});
+}
+
+// Trimmed and without the blank ones, whichever line ends the file has.
+std::vector<std::string_view> written_lines(std::string_view text) {
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  auto lines = split_words(text, "\r\n");
+  std::ranges::transform(lines, lines.begin(), trim);
+  std::erase(lines, "");
+  return lines;
 }
 
 }  // namespace
 
 bool is_job_script(std::string_view path, std::string_view text) {
   const std::string name = to_lower(base_name(path));
-  const auto dot = name.rfind('.');
-  const std::string extension = dot == std::string::npos ? "" : name.substr(dot + 1);
+  const std::string extension = extension_of(name);
   if (text.substr(0, 1024).find('\0') != std::string_view::npos && !text.starts_with("#!")) return false;
-  if (is_one_of(extension, {"sbatch", "slurm", "slrm", "bsub", "lsf", "job"})) return true;
+  if (is_job_extension(extension)) return true;
   if (name.starts_with("readme") || is_one_of(extension, {"md", "markdown", "rmd", "qmd", "rst", "adoc", "org", "tex",
                                                           "html", "ipynb", "diff", "patch", "out", "err", "log"})) {
     return false;
   }
 
-  const auto lines = split_lines(text);
-  const auto marker = std::find_if(lines.begin(), lines.end(), is_marker_line);
+  const auto lines = written_lines(text);
+  const auto marker = std::ranges::find_if(lines, is_marker_line);
   if (marker == lines.end()) return false;
   // In a shell script a marker anywhere matters. In any other file, one below code is only quoted.
-  return is_one_of(extension, {"sh", "bash", "zsh", "ksh", "csh"}) || names_a_shell(trim(lines.front())) ||
-         std::none_of(lines.begin(), marker, is_code_line) ||
-         (lines.front().starts_with("#!") && lines.front().size() > 2 && marker - lines.begin() < 4);
+  if (is_shell_extension(extension) || names_a_shell(lines.front())) return true;
+  if (is_one_of(extension, {"yaml", "yml", "toml", "ini", "cfg", "conf"})) return false;
+  if (extension == "txt") return marker == lines.begin();
+  if (lines.front().starts_with("#!") && marker - lines.begin() < 4) return true;
+  return std::all_of(lines.begin(), marker, [](std::string_view line) {
+    return line.starts_with('#') || is_shell_preamble(line) || names_a_shell(line);
+  });
 }
 
 }  // namespace sbatchlint

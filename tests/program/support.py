@@ -15,6 +15,13 @@ WARNED = "#!/bin/bash\n#SBATCH --mem=32\nhostname\n"
 REFUSED = "#!/bin/bash\n#SBATCH --tiem=10\nhostname\n"
 
 
+def skip_unless(condition, what, reason):
+    """unittest.skipUnless that also prints the line which scripts/test passes on."""
+    if not condition:
+        print(f"{what} is skipped: {reason}")
+    return unittest.skipUnless(condition, reason)
+
+
 class ProgramTest(unittest.TestCase):
     maxDiff = None
 
