@@ -40,6 +40,29 @@ TEST_CASE("engine: job scripts are recognised by content") {
   CHECK_FALSE(is_job_script("writer.py", "TEMPLATE = '''#!/bin/bash\n#SBATCH -t 5\n'''\n"));
 }
 
+TEST_CASE("engine: a script is recognised when its shebang or marker is the fault") {
+  for (const char* start : {"\n#!/bin/bash\nls\n", "!/bin/bash\n", "#/bin/bash\nls\n", "/bin/bash\n",
+                            "module load gcc\n", "```bash\n#!/bin/bash\n", "#!/bin/bash\r"}) {
+    CAPTURE(start);
+    CHECK(is_job_script("run.gpu", std::string(start) + "#SBATCH -t 5\n"));
+  }
+  for (const char* line : {"SBATCH -t 5", "# SBATCH -t 5", " #SBATCH -t 5", "#SBTACH -t 5", "#BUSB -n 4", "#bsub -n 4",
+                           "#SLURM -t 5", "#SBATCH\xC2\xA0-t 5"}) {
+    CAPTURE(line);
+    CHECK(is_job_script("run.gpu", "#!/bin/bash\n" + std::string(line) + "\nhostname\n"));
+  }
+}
+
+TEST_CASE("engine: look-alikes of a job script are passed over") {
+  for (const char* line : {"#SBATCH_ARGS=x", "#batch -f list", "# BATCH -- size", "#sbatch --hold job.sh", "-"}) {
+    CAPTURE(line);
+    CHECK_FALSE(is_job_script("build.sh", "#!/bin/sh\n" + std::string(line) + "\nmake\n"));
+  }
+  CHECK_FALSE(is_job_script("notes.txt", "# Notes\n#SBATCH -t 5 sets the time\n"));
+  CHECK_FALSE(is_job_script("settings.yaml", "# SBATCH --time\ntime: 5\n"));
+  CHECK_FALSE(is_job_script("Snakefile", "rule a:\n  shell: '''\n#SBATCH -t 5\n'''\n"));
+}
+
 TEST_CASE("engine: Sagehen's batch template gets no finding") {
   const auto findings = lint(R"(#!/bin/bash
 #SBATCH --job-name=train --partition=gpu --gres=gpu:a100:1
