@@ -145,7 +145,7 @@ class Completion:
     def test_names_come_from_the_program(self):
         self.write("home/.config/sbatchlint/clusters/zebra.toml", (ROOT / "rules/data/clusters/mila.toml").read_text())
         for line, expected in {
-            "explain memory-un": "memory-unit",
+            "explain memory-uni": "memory-unit",
             "--cluster zeb": "zebra",
             "cluster show sageh": "sagehen",
             "grade --format json first-g": "first-gpu-job",
