@@ -14,7 +14,7 @@ _sbatchlint_help() {
     wanted != "commands" && section == "options:" && match($0, /--[a-z0-9-]+/) {
       if (wanted == "options" || substr($0, RSTART + RLENGTH) ~ /^ "?[A-Z]([^a-z]|$)/) name = substr($0, RSTART, RLENGTH)
     }
-    substr($0, 30, 2) ~ /^ [^ ]/ && !/(Needs|Excludes): [^ ]+$/ { describe() }'
+    substr($0, 30, 2) ~ /^ [^ ]/ && !/(Needs|Excludes): [^ ]+ *$/ { describe() }'
 }
 
 _sbatchlint_has() { _sbatchlint_help "$1" | cut -d: -f1 | grep -qxF -e "$2"; }
