@@ -19,8 +19,7 @@ bool is_passed_over(std::string_view line) {
 
 // The comment's own line when it trails something; otherwise the next that is not blank or a plain comment.
 // A line that is meant as a directive counts even if it is mistyped. Continuation lines go with their first.
-Span reach_of(const Source& source, const Annotation& comment) {
-  if (comment.key == "disable-file") return {0, source.text().size() + 1};
+Span line_covered_by(const Source& source, const Annotation& comment) {
   const auto is_target = [&](int line) {
     const auto words = split_words(source.line_text(line), "# \t");
     return !is_passed_over(source.line_text(line)) || (!words.empty() && is_one_of(words[0], {"SBATCH", "BSUB"}));
@@ -49,13 +48,18 @@ std::vector<Suppression> read_suppressions(const Job& job, std::span<const RuleE
       finding->advise("write {}=RULE, with the name in a finding's brackets", comment.key);
     }
   };
+  Span line_reach;
   for (const Annotation& comment : job.annotations) {
     if (comment.key != "disable" && comment.key != "disable-file") continue;
+    // A stack of comments shares one line, which is looked for once.
+    if (comment.key == "disable" && line_reach.begin <= comment.span.begin)
+      line_reach = line_covered_by(job.source, comment);
+    const Span reach = comment.key == "disable" ? line_reach : Span{0, job.source.text().size() + 1};
     const auto names = split_words(comment.value, ",");
     if (names.empty()) report_bad(comment, "this comment names no rule");
     for (const std::string_view name : names) {
       if (const auto named = rules_named({std::string(name)}, rules)) {
-        suppressions.push_back({&comment, std::string(name), *named, reach_of(job.source, comment)});
+        suppressions.push_back({&comment, std::string(name), *named, reach});
       } else {
         report_bad(comment, named.error().message);
       }

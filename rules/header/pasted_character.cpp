@@ -3,10 +3,13 @@
 namespace sbatchlint::rules::pasted_character {
 namespace {
 
-void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::Kind::pasted_character, out, Outcome::fails); }
+void check(const Job& job, Findings& out) {
+  report_problems(job, HeaderProblem::Kind::pasted_character, out, Outcome::fails);
+}
 
 }  // namespace
 
-extern const Rule rule{.name = "pasted-character", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{
+    .name = "pasted-character", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
 
 }  // namespace sbatchlint::rules::pasted_character

@@ -7,6 +7,7 @@ void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::
 
 }  // namespace
 
-extern const Rule rule{.name = "single-dash-option", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{
+    .name = "single-dash-option", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
 
 }  // namespace sbatchlint::rules::single_dash_option

@@ -3,10 +3,13 @@
 namespace sbatchlint::rules::unfilled_template {
 namespace {
 
-void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::Kind::placeholder, out, Outcome::fails); }
+void check(const Job& job, Findings& out) {
+  report_problems(job, HeaderProblem::Kind::placeholder, out, Outcome::fails);
+}
 
 }  // namespace
 
-extern const Rule rule{.name = "unfilled-template", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{
+    .name = "unfilled-template", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
 
 }  // namespace sbatchlint::rules::unfilled_template

@@ -7,6 +7,7 @@ void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::
 
 }  // namespace
 
-extern const Rule rule{.name = "variable-in-directive", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{
+    .name = "variable-in-directive", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
 
 }  // namespace sbatchlint::rules::variable_in_directive
