@@ -62,6 +62,7 @@ std::optional<ProgramMemory> java_heap(const Command& command, const Body& body)
   // In the order in which the JVM lets one override another.
   if (runs_java) take_variable("JAVA_TOOL_OPTIONS");
   std::for_each(command.words.begin() + 1, command.words.end(), take);
+  if (command.name() == "nextflow") take_variable("NXF_OPTS");
   if (runs_java || heap) take_variable("_JAVA_OPTIONS");
   return heap;
 }

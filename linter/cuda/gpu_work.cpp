@@ -17,7 +17,8 @@ std::string setting_name(std::string_view word) {
 
 bool setting_picks_gpu(std::string_view name, std::string_view written_value) {
   const std::string value = to_lower(written_value);
-  if (is_one_of(name, {"device", "devices", "accelerator", "backend", "platform", "nb", "pme", "sf", "suffix", "x"})) {
+  if (is_one_of(name, {"device", "devices", "accelerator", "backend", "platform", "nb", "pme", "sf", "suffix", "x",
+                       "nproc-per-node"})) {
     return value == "gpu" || value == "cuda" || value.starts_with("cuda:") || value == "nccl";
   }
   if (is_one_of(name, {"gpus", "num-gpus", "ngpus", "n-gpus", "ngpu"})) return parse_integer(value) > 0;

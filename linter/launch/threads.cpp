@@ -43,7 +43,8 @@ constexpr ThreadedTool threaded_tools[] = {
 constexpr std::string_view usual_thread_options =
     "--threads -threads --nthreads -nthreads --num-threads --num_threads --n-threads --n_threads -ntomp";
 constexpr std::string_view likely_thread_options =
-    "--cpus --ncpus --ncpu --num-cpus --num_cpus --cores --ncores --n_jobs --n-jobs --processes";
+    "--cpus --ncpus --ncpu --num-cpus --num_cpus --cores --ncores --n_jobs --n-jobs --processes --num_workers "
+    "--num-workers";
 
 const ThreadedTool* threaded_tool(const Command& command) {
   for (const ThreadedTool& tool : threaded_tools) {

@@ -78,7 +78,8 @@ Lines find_lines(const Source& source) {
     Span span = visible_line(source, number);
     const std::string_view line = source.text(span);
     if (quoted[static_cast<std::size_t>(number)]) {
-      lines.complete &= !line.starts_with(marker);
+      lines.quotes_directives |= line.starts_with(marker);
+      lines.complete &= !lines.quotes_directives;
     } else if (line.starts_with(marker)) {
       if (lines.first_marker.empty()) lines.first_marker = {span.begin, span.begin + marker.size()};
       while (source.text(span).ends_with('\\') && number < source.line_count() &&

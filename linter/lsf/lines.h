@@ -13,6 +13,7 @@ struct Lines {
   Span first_marker;             // of a directive that is read or not; empty when there is none
   Span first_slurm_marker;
   bool complete = true;  // false when bsub may read more, or the author meant it to
+  bool quotes_directives = false;
   Problems problems;     // with markers
 };
 

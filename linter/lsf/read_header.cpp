@@ -49,7 +49,8 @@ std::optional<Header> read_header(const Source& source, const Cluster* cluster, 
   const bool meets_bsub = cluster || trim(arguments).starts_with("bsub ");
   if (!meets_bsub && has(source.text(), "#SBATCH") && !has(source.text(), "BSUB")) return std::nullopt;
   const Lines lines = find_lines(source);
-  if (!meets_bsub && (lines.first_marker.empty() || !lines.first_slurm_marker.empty())) return std::nullopt;
+  const bool names_bsub = !lines.first_marker.empty() || (lines.quotes_directives && !has(source.text(), "#SBATCH"));
+  if (!meets_bsub && (!names_bsub || !lines.first_slurm_marker.empty())) return std::nullopt;
 
   Header header{.scheduler = Scheduler::lsf, .first_directive = lines.first_marker};
   const bool is_text = check_text_file(source, header.problems);

@@ -104,8 +104,12 @@ std::string landing_row(const Landing& landing) {
 
 std::string site_rows(const Job& job, const Placement& placement) {
   std::string text;
+  std::vector<std::string> rows;
   for (const Landing& landing : landings_of(job, placement)) {
-    text += overview_row(text.empty() ? "lands on" : "", landing_row(landing));
+    const std::string row = landing_row(landing);
+    if (!landing.nodes->count && contains(rows, row)) continue;  // they differ in cards that the job does not ask for
+    text += overview_row(rows.empty() ? "lands on" : "", row);
+    rows.push_back(row);
   }
   const GpuAdvice& advice = placement.advice;
   std::vector<std::string> bundle;

@@ -49,6 +49,7 @@ class ConflictChecker {
   void check() {
     check_pairs();
     check_counts();
+    check_zero_nodes();
     check_distribution();
     for (Directive& directive : settings_.all()) {
       if (contains(in_conflict_, directive.origin.option)) directive.trusted = false;
@@ -102,6 +103,17 @@ class ConflictChecker {
       add("--nodes", "--segment", strf("{} nodes do not divide into segments of {}", nodes->min, *segment),
           "make --nodes a multiple of --segment");
     }
+  }
+
+  // The controller refuses it, unless the job is held. Newer releases count the nodes from --ntasks instead.
+  void check_zero_nodes() {
+    const auto nodes = parse_nodes(value_of("--nodes"), dialect_);
+    if (value_of("--nodes").empty() || !nodes || nodes->max.value_or(nodes->min) > 0 || settings_.find("--hold"))
+      return;
+    if (dialect_.has(changes::undated) && (settings_.find("--ntasks") || settings_.find("--nodelist"))) return;
+    in_conflict_.emplace_back("--nodes");
+    problems_.push_back({ProblemKind::bad_value, settings_.find("--nodes")->origin.span, "a job cannot run on 0 nodes",
+                         "ask for at least 1, or leave --nodes out"});
   }
 
   void check_distribution() {

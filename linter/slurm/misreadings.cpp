@@ -104,6 +104,13 @@ MaybeProblem variable_in(const LineView& line) {
     if (is_remark(parsed)) continue;
     const std::string_view text = line.source.text(parsed.span);
     const bool names_file = parsed.option && is_one_of(parsed.option->name, {"--output", "--error", "--input"});
+    const bool names_path = names_file || (parsed.option && parsed.option->name == "--chdir");
+    if (names_path && line.source.text(parsed.value_span).starts_with("~/")) {
+      return HeaderProblem{ProblemKind::variable,
+                           {parsed.value_span.begin, parsed.value_span.begin + 1},
+                           "~ is not expanded in a directive: sbatch takes it for a folder's name",
+                           "write the full path of your home folder, or a path from where you submit"};
+    }
     for (std::size_t at = 0; at < text.size(); ++at) {
       const std::size_t begin = parsed.span.begin + at;
       if (begin >= line.span.end) break;

@@ -41,8 +41,24 @@ bool is_srun_only(std::string_view name) {
                              contains(srun_only_options(), std::string(name.substr(2)) + "="));
 }
 
-// Of the Shifter container plug-in.
-constexpr std::string_view well_known_plugin_options[] = {"--image", "--module", "--volume"};
+// Of the Shifter and Pyxis container plug-ins.
+constexpr std::string_view well_known_plugin_options[] = {"--image",
+                                                          "--module",
+                                                          "--volume",
+                                                          "--container-image",
+                                                          "--container-mounts",
+                                                          "--container-workdir",
+                                                          "--container-name",
+                                                          "--container-save",
+                                                          "--container-env",
+                                                          "--container-writable",
+                                                          "--container-readonly",
+                                                          "--container-mount-home",
+                                                          "--no-container-mount-home",
+                                                          "--container-remap-root",
+                                                          "--no-container-remap-root",
+                                                          "--container-entrypoint",
+                                                          "--no-container-entrypoint"};
 
 std::string release_name(Release release) { return strf("{}.{:02}", release.first, release.second); }
 
@@ -78,7 +94,7 @@ HeaderProblem unknown_option_problem(const ParsedOption& parsed, const Cluster* 
     if (cluster) return problem;
     problem.kind = ProblemKind::plugin_option;
     problem.message = strf("{} works only at sites whose container plug-in adds it", parsed.name);
-    problem.ceiling = Severity::warning;
+    problem.ceiling = Severity::note;
   } else {
     suggest_name(problem, parsed, dialect);
   }

@@ -47,6 +47,7 @@ Hook hook_from(const Command& command, std::string_view tool) {
   if (name == "source" || name == ".") {
     const std::string_view file = base_name(command.words[1].text);
     if (file == "modules.sh" || file == "lmod.sh") return Hook::absent;
+    if (command.words[1].text == "/etc/profile") return Hook::possible;
     return file == "conda.sh" && tool != "conda" ? Hook::possible : Hook::present;
   }
   Hook hook = Hook::absent;

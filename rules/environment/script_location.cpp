@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "linter/model/options.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::script_location {
@@ -36,8 +37,9 @@ bool is_replaced_or_unused(const Job& job, Span place) {
 std::optional<Span> first_dirname(const Job& job) {
   for (const Command& command : job.body.commands) {
     const auto& variables = command.words.back().variables;
-    if (command.name() == "dirname" && command.wrappers.empty() && std::ranges::any_of(variables, is_own_path) &&
-        std::ranges::none_of(variables, comes_from_scheduler) &&
+    const bool goes_up = is_listed(command.name(), "realpath readlink") && has(command.words.back().text, "/..");
+    if ((command.name() == "dirname" || goes_up) && command.wrappers.empty() &&
+        std::ranges::any_of(variables, is_own_path) && std::ranges::none_of(variables, comes_from_scheduler) &&
         !allows_for_scheduler(job, command.span, command.tested)) {
       return command.span;
     }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "linter/cuda/gpu_work.h"
+#include "linter/model/options.h"
 #include "linter/model/rule.h"
 #include "linter/model/spelling.h"
 
@@ -42,6 +43,65 @@ Span choice_of_nodes(const Request& request) {
   return request.constraint.given() ? request.constraint.span() : request.partitions.span();
 }
 
+// Whether it runs what an earlier nvcc command has built.
+bool runs_cuda_build(const Command& command, std::vector<std::string_view>& built) {
+  if (command.name() != "nvcc") return has(command.words.front().text, "/") && contains(built, command.name());
+  const auto output = find_option(command.words, "-o --output-file");
+  add_unique(built, output ? base_name(output->value) : std::string_view("a.out"));
+  return false;
+}
+
+bool holds_cuda_code(const Word& word) { return has(word.text, ".cuda()"); }
+
+// A command that usually needs a GPU, but can do without.
+std::optional<Span> first_likely_gpu_work(const Job& job) {
+  std::vector<std::string_view> built;
+  for (const Command& command : job.body.commands) {
+    if (!command.tested.empty() || command.in_condition) continue;
+    for (const Wrapper& wrapper : command.wrappers) {
+      const auto flag = std::ranges::find(wrapper.words, "--nv", &Word::text);
+      if (flag != wrapper.words.end()) return flag->span;
+    }
+    const bool inline_code =
+        command.name().starts_with("python") && (std::ranges::any_of(command.words, holds_cuda_code) ||
+                                                 (command.heredoc && holds_cuda_code(command.heredoc->text)));
+    if (inline_code || runs_cuda_build(command, built)) return command.words.front().span;
+  }
+  return std::nullopt;
+}
+
+// With no profile, only a name such as gpu-long or a100 tells that the nodes have GPUs.
+std::optional<Span> name_of_gpu_nodes(const Job& job) {
+  const Request& request = job.request();
+  const auto names_gpus = [&](const std::string& name) {
+    const std::string lower = to_lower(name);
+    return std::ranges::any_of(split_words(lower, "-_"),
+                               [&](std::string_view part) {
+                                 return part.starts_with("gpu") || !job.catalogue->gpus_spelt(part).empty();
+                               }) &&
+           !has(lower, "cpu") && !lower.starts_with("no");
+  };
+  const auto* partitions = request.partitions.known();
+  if (partitions && !partitions->empty() && std::ranges::all_of(*partitions, names_gpus))
+    return request.partitions.span();
+  const auto* features = request.constraint.known();
+  if (features && features->size() == 1 && names_gpus(features->front().name)) return request.constraint.span();
+  return std::nullopt;
+}
+
+void note_weaker_signs(const Job& job, Findings& out) {
+  const auto work = first_likely_gpu_work(job);
+  const bool only_compiles = !work && !job.cuda.builds.empty();
+  const auto nodes = job.cluster || only_compiles ? std::nullopt : name_of_gpu_nodes(job);
+  if (!work && !nodes) return;
+  const Terms& terms = terms_of(job.header.scheduler);
+  Finding& finding = nodes ? out.add(*nodes, "this looks like a choice of GPU nodes, but the job asks for no GPU")
+                           : out.add(*work, "this probably needs a GPU, but the job asks for none");
+  finding.at_most(Severity::note)
+      .leads_to("unless the site hands out whole nodes, the job will see no GPU")
+      .advise("add `{} {}1`", terms.marker, terms.gpu_count);
+}
+
 void check(const Job& job, Findings& out) {
   const Request& request = job.request();
   const auto lacks_gpus = [](const Request& component) {
@@ -55,7 +115,7 @@ void check(const Job& job, Findings& out) {
   const auto work = first_gpu_work(job);
   const Span nodes = choice_of_nodes(request);
   const bool on_gpu_nodes = !nodes.empty() && lands_only_on_gpu_nodes(job);
-  if (!work && !on_gpu_nodes) return;
+  if (!work && !on_gpu_nodes) return note_weaker_signs(job, out);
 
   Finding& finding = on_gpu_nodes ? out.add(nodes, "the job goes to GPU nodes but asks for no GPU")
                                   : out.add(*work, "this command needs a GPU, but the job asks for none");
@@ -66,7 +126,7 @@ void check(const Job& job, Findings& out) {
         .leads_to("the job will see no GPU, and its cores may keep other jobs from the cards");
   }
   // Building on the node that will run the program is a good reason to be there.
-  if (!work && !job.cuda.builds.empty()) finding.at_most(Severity::note);
+  if (!work && !job.cuda.builds.empty() && !first_likely_gpu_work(job)) finding.at_most(Severity::note);
   const Terms& terms = terms_of(job.header.scheduler);
   const std::string directive = strf("{} {}1", terms.marker, terms.gpu_count);
   finding.advise("add `{}`{}", directive,

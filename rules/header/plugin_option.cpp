@@ -8,6 +8,6 @@ void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::
 }  // namespace
 
 extern const Rule rule{
-    .name = "plugin-option", .severity = Severity::warning, .outcome = Outcome::rejected, .check = check};
+    .name = "plugin-option", .severity = Severity::note, .outcome = Outcome::rejected, .check = check};
 
 }  // namespace sbatchlint::rules::plugin_option

@@ -89,9 +89,11 @@ void check(const Job& job, Findings& out) {
   if (!suspect || gpus_used_elsewhere) return;
   // A job that asks for GPUs uses them somewhere.
   const auto works_outside = [](const Command& command) { return does_work(command) && !container_of(command); };
-  if (std::none_of(job.body.commands.begin(), job.body.commands.end(), works_outside) &&
+  const std::string image = to_lower(container_of(*suspect)->words.back().text);
+  const bool gpu_image = has(image, "torch") || has(image, "tensorflow") || has(image, "cuda");
+  if ((gpu_image || std::none_of(job.body.commands.begin(), job.body.commands.end(), works_outside)) &&
       (surely_nvidia || !job.placement().gpus.empty() ||
-       mentions(job.body, "python torch tensorflow jax fold gpu.sif"))) {
+       mentions(job.body, "python torch tensorflow jax fold gpu.sif gromacs namd relion dorado ollama"))) {
     report_missing(*container_of(*suspect), {}, job, out).at_most(Severity::note);
   }
 }

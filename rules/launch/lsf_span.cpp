@@ -1,8 +1,5 @@
-#include <algorithm>
-
 #include "linter/launch/allocation.h"
-#include "linter/launch/threads.h"
-#include "linter/launch/work.h"
+#include "linter/launch/slots.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::lsf_span {
@@ -10,26 +7,13 @@ namespace {
 
 using namespace launch;
 
-bool places_its_slots(const Job& job) {
-  const Request& request = job.request();
-  const auto& directives = job.header.directives;
-  return request.nodes.given() || request.tasks_per_node.given() || request.required_nodes.given() ||
-         std::any_of(directives.begin(), directives.end(),
-                     [](const Directive& directive) { return has(directive.value, "span["); });
-}
-
 void check(const Job& job, Findings& out) {
   const auto held = allocation_of(job);
-  if (!held || !held->lsf || !(held->tasks > 1) || places_its_slots(job)) return;
-  const auto work = work_confined_to_one_node(job.body);
-  if (work.empty()) return;
+  const auto work = work_stranded_by_slots(job);
+  if (!held || !held->tasks || !work) return;
+  const Span threads = work->threads;
+  if (threads.empty() && gpus_multiplied_by_slots(job)) return;  // gpus-on-every-host has more to say
 
-  Span threads;
-  for (const Command* command : work) {
-    for (const ThreadSetting& setting : thread_settings(*command, job.body)) {
-      if (threads.empty() && setting.count != 1) threads = setting.span;
-    }
-  }
   constexpr std::string_view directive = "#BSUB -R \"span[hosts=1]\"";
   Finding& finding =
       out.add(held->tasks_span, "these {} slots may be on several hosts, but the work runs on one", *held->tasks);

@@ -10,6 +10,12 @@ namespace {
 
 using namespace launch;
 
+// Places whose text cannot name one node to all the others.
+struct Lookups {
+  std::vector<Span> own_name;
+  std::vector<Span> all_names;
+};
+
 // Where the script asks for the name of whichever node a task is on.
 std::vector<Span> own_name_lookups(const Body& body) {
   std::vector<Span> spans;
@@ -25,30 +31,53 @@ std::vector<Span> own_name_lookups(const Body& body) {
   return spans;
 }
 
+// Where it takes the whole output of `scontrol show hostnames`.
+std::vector<Span> all_names_lookups(const Job& job) {
+  std::vector<Span> spans;
+  if (has(job.source.text(), "=(")) return spans;  // an array splits the list, and its items are traced to the whole
+  for (const Command& command : job.body.commands) {
+    const auto& words = command.words;
+    if (command.name() != "scontrol" || !command.in_substitution || command.pipeline != 0 || words.size() < 3) continue;
+    const bool of_the_job =
+        words.size() == 3 || is_listed(words[3].symbolic(), "${SLURM_JOB_NODELIST} ${SLURM_NODELIST}");
+    if (words[2].text.starts_with("hostname") && of_the_job) spans.push_back(command.span);
+  }
+  return spans;
+}
+
 // Why `address`, the end of `word`, cannot be where several nodes meet; empty when it may be.
-std::string fault_in(std::string_view address, const Word& word, const std::vector<Span>& lookups) {
+std::string fault_in(std::string_view address, const Word& word, const Lookups& lookups) {
   const std::string_view host = address.substr(0, address.find(':'));
   if (is_listed(host, "localhost 0.0.0.0") || host.starts_with("127.")) {
     return strf("the nodes are told to meet at {}, which on each node is that node itself",
                 host.starts_with("127.") ? "a loopback address" : host);
   }
+  if (host == "hostname") return "the nodes are told to meet at the word hostname, not at that command's output";
   if (host != std::string_view(&unknown_text, 1) || word.unknowns.empty()) return "";
   if (is_listed(word.unknowns.front(), "SLURM_JOB_NODELIST SLURM_NODELIST")) {
     return strf("the nodes are told to meet at ${}, which is a list such as node[1-2]", word.unknowns.front());
   }
   const auto in_word = [&](Span lookup) { return word.written_at.contains(lookup); };
-  return std::any_of(lookups.begin(), lookups.end(), in_word) ? "each node is told to meet the others at its own name"
-                                                              : "";
+  // Another command that is handed the list may pick from it.
+  const auto opens_word = [&](Span lookup) {
+    return in_word(lookup) && lookup.begin - word.written_at.begin <= std::string_view("\"$( ").size();
+  };
+  if (std::ranges::any_of(lookups.all_names, opens_word)) {
+    return "the nodes are told to meet at the names of all of them, not at the first";
+  }
+  return std::ranges::any_of(lookups.own_name, in_word) ? "each node is told to meet the others at its own name" : "";
 }
 
-void report(Span span, const std::string& fault, std::string_view use, const Allocation& held, Findings& out) {
+void report(Span span, const std::string& fault, std::string_view use, const Allocation& held, Findings& out,
+            Severity ceiling = Severity::warning) {
   out.add(span, "{}", fault)
+      .at_most(ceiling)
       .also(held.nodes_span, "the job has several nodes")
       .leads_to("the nodes will not find each other, and the run will hang while it holds its GPUs")
       .advise("name the first node before the launch, with `export MASTER_ADDR=$(hostname)`{}", use);
 }
 
-bool check_trainer(const Trainer& trainer, const std::vector<Span>& lookups, const Allocation& held, Findings& out) {
+bool check_trainer(const Trainer& trainer, const Lookups& lookups, const Allocation& held, Findings& out) {
   std::string fault;
   Span span = trainer.span;
   if (!trainer.nodes || trainer.least_nodes() == 1) return false;
@@ -69,12 +98,13 @@ bool check_trainer(const Trainer& trainer, const std::vector<Span>& lookups, con
   return true;
 }
 
-bool check_program(const Command& command, const Body& body, const std::vector<Span>& lookups, const Allocation& held,
+bool check_program(const Command& command, const Body& body, const Lookups& lookups, const Allocation& held,
                    Findings& out) {
   std::string fault;
   Span span;
-  const auto option =
-      find_option(command.words, "--master_addr --master-addr --dist-url --dist_url --init_method --init-method");
+  const auto option = find_option(command.words,
+                                  "--master_addr --master-addr --dist-url --dist_url --init_method --init-method "
+                                  "--coordinator_address --coordinator-address");
   if (option && option->value_word) {
     fault = fault_in(option->value.substr(option->value.starts_with("tcp://") ? 6 : 0), *option->value_word, lookups);
     span = option->span;
@@ -84,18 +114,23 @@ bool check_program(const Command& command, const Body& body, const std::vector<S
     fault = fault_in(address->value.text, address->value, lookups);
     span = address->span;
   }
-  if (!fault.empty()) report(span, fault, "", held, out);
+  // Another script may set the address again.
+  if (!fault.empty())
+    report(span, fault, "", held, out, runs_shell_script(command) ? Severity::note : Severity::warning);
   return !fault.empty();
 }
 
 void check(const Job& job, Findings& out) {
   const auto held = allocation_of(job);
   if (!held) return;
-  const auto lookups = own_name_lookups(job.body);
+  const Lookups lookups{own_name_lookups(job.body), all_names_lookups(job)};
   for (const Command& command : job.body.commands) {
     const auto step = step_of(command, *held);
-    if (!step || !(step->nodes > 1) || !does_work(command) || runs_shell_script(command)) continue;
+    if (!step || !does_work(command)) continue;
     const auto trainer = trainer_of(command, job.body);
+    // A loop may start one node's share at a time.
+    const bool may_repeat = !step->nodes || (command.in_loop && command.tested.empty());
+    if (!(step->nodes > 1) && !(may_repeat && trainer && trainer->least_nodes() > 1 && held->nodes > 1)) continue;
     if (trainer ? check_trainer(*trainer, lookups, *held, out)
                 : check_program(command, job.body, lookups, *held, out)) {
       return;

@@ -101,7 +101,7 @@ std::optional<Excess> excess_of_mpirun(const Step& step, const Allocation& held,
                                        const Body& body) {
   const auto ranks = amount_of(step.tasks_option);
   if (!ranks || !held.tasks || ranks->count <= held.tasks || held.whole_nodes ||
-      (!held.sized && held.tasks_span.empty() && !held.nodes_span.empty()) ||
+      (!held.sized && held.tasks_span.empty() && !held.nodes_span.empty() && held.nodes != 1) ||
       chooses_its_own_slots(step, command, body)) {
     return std::nullopt;
   }

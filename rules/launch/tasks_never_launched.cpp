@@ -48,7 +48,9 @@ bool meant_as_copies(const Command& command, const Body& body, const Allocation&
   const bool built_with_mpi = command.words.front().text.starts_with("./") &&
                               std::any_of(modules.begin(), modules.end(),
                                           [](const Module& module) { return has(to_lower(module.name), "mpi"); });
-  return built_with_mpi || held.cpus_per_task > 1 || held.gpus == held.tasks;
+  const bool uses_mpi4py =
+      command.name().starts_with("python") && std::ranges::count(modules, "mpi4py", &Module::name) > 0;
+  return built_with_mpi || uses_mpi4py || held.cpus_per_task > 1 || held.gpus == held.tasks;
 }
 
 void check(const Job& job, Findings& out) {

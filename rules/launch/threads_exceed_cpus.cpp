@@ -43,8 +43,8 @@ void check(const Job& job, Findings& out) {
       request.cores_per_socket.given() || request.threads_per_core.or_default(1) != 1) {
     return;
   }
-  // Counting only nodes is how whole nodes are asked for.
-  if (!held->sized && request.nodes.given() && held->tasks_span.empty()) return;
+  // Counting only nodes is how whole nodes are asked for, though one node is often written out of habit.
+  if (!held->sized && request.nodes.given() && held->nodes != 1 && held->tasks_span.empty()) return;
   const auto& commands = job.body.commands;
   const bool launches = std::any_of(commands.begin(), commands.end(), task_launcher_of);
   for (const Command& command : commands) {

@@ -24,19 +24,30 @@ bool runs_on_cpus(const Command& command) {
   });
 }
 
-std::optional<Workers> workers_of_trainer(const Trainer& trainer) {
-  auto amount = amount_of(trainer.workers);
+// As in `deepspeed --include localhost:0,1`.
+std::optional<Amount> listed_cards(const Trainer& trainer) {
+  const auto list = find_option(trainer.options, "--include");
+  if (!list || !has(list->value, ":") || has(list->value, "@")) return std::nullopt;
+  return Amount{std::ranges::count(list->value, ',') + 1, list->span};
+}
+
+std::optional<Workers> workers_of_trainer(const Trainer& trainer, const Allocation& held) {
+  auto amount = trainer.workers ? amount_of(trainer.workers) : listed_cards(trainer);
   if (!amount) return std::nullopt;
-  if (!trainer.syntax->counts_all_workers) return Workers{*amount};
   const auto nodes = trainer.least_nodes();
+  if (!trainer.syntax->counts_all_workers) {
+    if (held.gpus_per_node || !(nodes > 1) || nodes != held.nodes) return Workers{*amount};
+    return Workers{{times(amount->count, *nodes), amount->span}, false};  // --gpus counts the whole job
+  }
   if (nodes > 0) amount->count = divide_up(amount->count, *nodes);
   return Workers{*amount, nodes > 0};
 }
 
 std::optional<Workers> workers_of_program(const Command& command) {
-  if (const auto shards = amount_of(find_option(command.words, "--tensor-parallel-size --tensor_parallel_size"))) {
-    return Workers{*shards, false};
-  }
+  auto total = find_option(command.words, "--tensor-parallel-size --tensor_parallel_size --tp-size");
+  if (!total && command.name() == "vllm") total = find_option(command.words, "-tp");
+  if (command.name() == "horovodrun") total = find_option(command.words, "-np --num-proc");
+  if (const auto amount = amount_of(total)) return Workers{*amount, false};
   if (!command.name().starts_with("python")) return std::nullopt;
   const auto devices =
       amount_of(find_option(command.words, "--devices --trainer.devices --gpus --num_gpus --num-gpus"));
@@ -49,7 +60,7 @@ void check(const Job& job, Findings& out) {
   for (const Command& command : job.body.commands) {
     if (!does_work(command) || runs_on_cpus(command)) continue;
     const auto trainer = trainer_of(command, job.body);
-    const auto workers = trainer ? workers_of_trainer(*trainer) : workers_of_program(command);
+    const auto workers = trainer ? workers_of_trainer(*trainer, *held) : workers_of_program(command);
     if (!workers) continue;
     const auto gpus = workers->per_node ? held->most_gpus_on_a_node() : held->gpus;
     if (!(gpus > 0) || workers->amount.count <= gpus) continue;

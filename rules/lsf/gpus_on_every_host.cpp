@@ -1,3 +1,4 @@
+#include "linter/launch/slots.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::gpus_on_every_host {
@@ -5,16 +6,16 @@ namespace {
 
 void check(const Job& job, Findings& out) {
   const Request& request = job.request();
-  if (job.header.scheduler != Scheduler::lsf || !request.complete) return;
   const Count* slots = request.tasks.known();
-  const std::vector<GpuAsk> asks = gpu_asks(request);
-  if (!slots || *slots == 1 || asks.size() != 1 || asks.front().per != GpuAsk::Per::node) return;
-  if (request.nodes.given() || request.tasks_per_node.given() || request.required_nodes.given()) return;
+  const auto ask = launch::gpus_multiplied_by_slots(job);
+  if (!slots || !ask) return;
+  const auto work = launch::work_stranded_by_slots(job);
+  if (work && !work->threads.empty()) return;  // lsf-span asks for the same repair
 
   constexpr std::string_view directive = "#BSUB -R \"span[hosts=1]\"";
-  const Count gpus = asks.front().item->count;
+  const Count gpus = ask->item->count;
   Finding& finding =
-      out.add(asks.front().origin.span, "the job gets {} on each host, and its {} slots may be on up to {} hosts",
+      out.add(ask->origin.span, "the job gets {} on each host, and its {} slots may be on up to {} hosts",
               count_of(gpus, "GPU"), *slots, *slots)
           .also(request.tasks.span(), "nothing keeps these on one host")
           .leads_to("the job may hold up to {} GPUs, of which a program on the first host sees {}", times(gpus, *slots),

@@ -25,9 +25,10 @@ bool may_be_saved(const Uses& uses, const Command& first, const Storage& place) 
     if (!use.command || (use.command < &first && !use.command->in_trap)) return false;
     const bool inside = storage::is_within(use.path, place);
     if (use.role == PathUse::Role::written && !inside) return !is_listed(use.command->name(), "rm rmdir mkdir echo");
-    if (use.command == &first || is_listed(use.command->name(), "cd rm rmdir ls du")) return false;
-    return use.command->in_trap ||
-           (!storage::is_transfer(*use.command) && (inside || storage::may_be_anywhere(use.path)));
+    if (use.command == &first || is_listed(use.command->name(), "cd rm rmdir mkdir ls du")) return false;
+    // Only these are sure to have their target marked as written.
+    if (storage::is_transfer(*use.command)) return !inside && !is_listed(use.command->name(), "cp mv rsync scp");
+    return use.command->in_trap || inside || storage::may_be_anywhere(use.path);
   });
 }
 

@@ -16,6 +16,7 @@ TEST_CASE("conda-not-initialised") {
         "bash /opt/c/conda.sh\nconda activate x", "source /etc/profile.d/modules.sh\nconda activate x"}) {
     CHECK(rule.reports(timed_job(body)).severity == Severity::warning);
   }
+  CHECK(rule.reports(timed_job(". /etc/profile\nconda activate x")).severity == Severity::note);
   CHECK(rule.reports(timed_job("module load python\nconda activate x")).severity == Severity::note);
   for (const char* body :
        {"module load Miniforge3\nconda activate x", "source activate x", "conda run -n x python",
@@ -96,6 +97,12 @@ TEST_CASE("environment: the rules speak LSF") {
   CHECK(has(RuleTester{"script-location"}.reports("#BSUB -W 10\ncd $(dirname $0)\n").help, "LS_SUBCWD"));
   RuleTester{"conda-not-initialised"}.reports("#BSUB -W 10\nconda activate x\n");
   RuleTester{"conda-not-initialised"}.accepts("#BSUB -L /bin/bash\nconda activate x\n");
+}
+
+TEST_CASE("script-location without dirname") {
+  const RuleTester rule{"script-location"};
+  rule.reports(timed_job("cd \"$(realpath \"$0/..\")\""));
+  rule.accepts(timed_job("cp \"$(realpath \"$0\")\" run.sh"));
 }
 
 }  // namespace sbatchlint::test

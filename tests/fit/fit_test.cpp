@@ -256,4 +256,15 @@ TEST_CASE("fit judges each component of a heterogeneous job") {
   CHECK(job.placements[1].misfits.size() == 1);
 }
 
+TEST_CASE("fit: an unpublished spread of cards over nodes refuses nothing") {
+  const Setup sagehen{.cluster = "sagehen"};
+  const auto may_run = [&](std::string_view options) {
+    return analyse(fit_script(strf("--partition=gpu {}", options)), sagehen).placement().may_run();
+  };
+  CHECK(may_run("--gres=gpu:a100:1,gpu:l40s:1"));
+  CHECK(may_run("--gres=gpu:2 --mem=490G"));
+  CHECK(may_run("--gres=gpu:a100:4 --mem=500G --cpus-per-task=128"));
+  CHECK_FALSE(may_run("--gres=gpu:a100:1,gpu:l40s:5"));
+}
+
 }  // namespace sbatchlint::test

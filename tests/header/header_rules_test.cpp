@@ -103,4 +103,28 @@ TEST_CASE("directive-after-command: text for another script is not late") {
   rule.reports("cat <<END\nit's\nEND\necho $((1 << 2)) # it's\n#SBATCH -t 5\n");
 }
 
+TEST_CASE("header: no nodes at all") {
+  CHECK(verdicts_on("-N 0") == "bad-value error rejected");
+  CHECK(verdicts_on("-N 0 -n 4", on_release("22.05")) == "bad-value error rejected");
+  CHECK(verdicts_on("-N 0 -n 4", on_release("26.05")).empty());
+  CHECK(verdicts_on("-N 0 --hold").empty());
+  CHECK(verdicts_on("-N 0-2").empty());
+}
+
+TEST_CASE("header: what may well be meant is only a note") {
+  CHECK(verdicts_on("--image=docker:lab/tools") == "plugin-option note rejected");
+  CHECK(verdicts_on("--container-image lab.sqsh") == "plugin-option note rejected");
+  CHECK(verdicts_on("--gpus=2 -t 10:00") == "time-format note fails");
+  CHECK(verdicts_on("--mem=64G -t 120:00") == "time-format note fails");
+  CHECK(verdicts_on("--gpus=2 -t 24") == "time-format note fails");
+  CHECK(verdicts_on("--gpus=2 -t 30:00").empty());
+}
+
+TEST_CASE("header: ~ in a path is not expanded") {
+  for (const char* option : {"-o ~/a.log", "--error=~/a.log", "-D ~/run"}) {
+    CHECK(verdicts_on(option).starts_with("variable-in-directive warning"));
+  }
+  CHECK(verdicts_on("-o a.log~ -J ~/x").empty());
+}
+
 }  // namespace sbatchlint::test

@@ -17,6 +17,7 @@ TEST_CASE("tasks-never-launched") {
   rule.accepts("#SBATCH -N 1 -n 4 -c 8\napptainer run a.sif bench");
   rule.accepts("#SBATCH -N 2\nassemble np=96");
   rule.reports("#SBATCH -N 1 -n 8\nmodule load openmpi\n./solver");
+  rule.reports("#SBATCH -N 1 -n 8\nmodule load mpi4py\npython solver.py");
 }
 
 TEST_CASE("lsf-span") {
@@ -40,7 +41,9 @@ TEST_CASE("threads-exceed-cpus") {
   for (const char* body : {"./a", "mpirun -np 1 ./a", "srun -n 1 -c 8 ./a"}) {
     rule.accepts(strf("#SBATCH -N 1 -n 8\nexport OMP_NUM_THREADS=8\n{}\n", body));
   }
-  rule.accepts("#SBATCH -N 1\nexport OMP_NUM_THREADS=64\n./a");
+  CHECK(rule.reports("#SBATCH -c 2\npython t.py --num_workers 16").severity == Severity::note);
+  rule.accepts("#SBATCH -N 2\nexport OMP_NUM_THREADS=64\nsrun ./a");
+  CHECK(rule.reports("#SBATCH -N 1\nexport OMP_NUM_THREADS=64\n./a").severity == Severity::note);
 }
 
 TEST_CASE("step-exceeds-allocation") {
@@ -55,6 +58,7 @@ TEST_CASE("step-exceeds-allocation") {
                            "srun --mem=0 ./a", "srun -n $N ./a", "mpirun -np 4 ./a -n 100"}) {
     rule.accepts(job(body));
   }
+  CHECK(rule.reports("#SBATCH -N 1\nmpirun -np 16 ./a").severity == Severity::note);
   rule.accepts("#SBATCH -N 2\nsrun -n 64 -c 4 ./a");
 }
 

@@ -27,6 +27,7 @@ TEST_CASE("container-gpu-flag") {
     CHECK(rule.reports(job(body)).severity == Severity::warning);
   }
   CHECK(rule.reports(job("apptainer run a.sif bench --ngpus 1")).severity == Severity::note);
+  CHECK(rule.reports(job("./prepare\napptainer exec pytorch.sif python t.py")).severity == Severity::note);
   CHECK(rule.reports(job("apptainer exec a.sif python t.py")).severity == Severity::note);
   for (const char* body :
        {"apptainer exec --rocm a.sif torchrun t.py", "module load rocm\napptainer run a.sif bench --ngpus 1",

@@ -86,4 +86,52 @@ TEST_CASE("rendezvous-address") {
   }
 }
 
+TEST_CASE("rendezvous-address when the name is not looked up properly") {
+  const RuleTester rule{"rendezvous-address"};
+  const auto job = [](const char* setting) {
+    return on_two_nodes(strf("{}\nexport MASTER_ADDR=$A\nsrun python t.py", setting));
+  };
+  for (const char* setting :
+       {"A=hostname", "A=$(scontrol show hostnames \"$SLURM_JOB_NODELIST\")", "A=`scontrol show hostname`"}) {
+    INFO(setting);
+    rule.reports(job(setting));
+  }
+  for (const char* setting :
+       {"N=$(scontrol show hostnames)\nL=($N)\nA=${L[0]}", "L=($(scontrol show hostnames))\nA=$L",
+        "L=( $(scontrol show hostnames) )\nA=${L[0]}", "A=$(head -n 1 <(scontrol show hostnames))",
+        "N=$(scontrol show hostnames)\nA=${N%%[[:space:]]*}", "A=$(scontrol show hostname $SLURMD_NODENAME)",
+        "for A in $(scontrol show hostnames); do break; done", "set -- $(scontrol show hostnames)\nA=$1",
+        "read A <<< $(scontrol show hostnames)"}) {
+    INFO(setting);
+    rule.accepts(job(setting));
+  }
+}
+
+TEST_CASE("rendezvous-address when each node has a step of its own") {
+  const RuleTester rule{"rendezvous-address"};
+  rule.reports(on_two_nodes(
+      "for i in 0 1; do srun -N1 -r $i torchrun --nnodes 2 --node_rank $i --master_addr localhost t.py & done"));
+  rule.accepts(on_two_nodes("srun -N1 torchrun --nnodes 2 --node_rank 0 --master_addr localhost t.py"));
+}
+
+TEST_CASE("workers-exceed-gpus with other launchers") {
+  const RuleTester rule{"workers-exceed-gpus"};
+  for (const char* body :
+       {"vllm serve m -tp 4", "horovodrun -np 4 python t.py", "deepspeed --include localhost:0,1,2 t.py"}) {
+    rule.reports(strf("#SBATCH -N 1 --gres=gpu:2\n{}\n", body));
+    rule.accepts(strf("#SBATCH -N 1 --gres=gpu:4\n{}\n", body));
+  }
+}
+
+TEST_CASE("rendezvous-address behind another script") {
+  const RuleTester rule{"rendezvous-address"};
+  CHECK(rule.reports(on_two_nodes("export MASTER_ADDR=localhost\nsrun bash run.sh")).severity == Severity::note);
+}
+
+TEST_CASE("workers-exceed-gpus when the GPUs are counted for the whole job") {
+  const RuleTester rule{"workers-exceed-gpus"};
+  rule.reports("#SBATCH -N 2 --gpus=4\nsrun torchrun --nnodes 2 --nproc_per_node 4 t.py");
+  rule.accepts("#SBATCH -N 2 --gpus=8\nsrun torchrun --nnodes 2 --nproc_per_node 4 t.py");
+}
+
 }  // namespace sbatchlint::test

@@ -153,4 +153,13 @@ TEST_CASE("lsf: fixes are written for bsub") {
 }
 
 }  // namespace
+TEST_CASE("lsf: slots that may be spread get one finding") {
+  CHECK(on_minerva("-q gpu -n 4 -gpu num=1", "./a --threads 4") == "warning lsf-span");
+  CHECK(on_minerva("-q gpu -n 4 -gpu num=1", "./a") == "warning gpus-on-every-host");
+}
+
+TEST_CASE("lsf: a script that only quotes its directives needs no #! line") {
+  CHECK(lsf_verdicts("echo \"\n#BSUB -n 4\n./a\" > job.lsf").empty());
+}
+
 }  // namespace sbatchlint::test

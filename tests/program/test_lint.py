@@ -89,6 +89,10 @@ class OtherCommands(ProgramTest):
         self.assertEqual({key: build[key] for key in expected}, expected)
         self.assertIn("1 hour 30 minutes", self.run_program("show", "job.sh", status=0).stdout)
 
+    def test_show_lists_like_nodes_once(self):
+        self.write("job.sh", "#!/bin/bash\n#SBATCH --partition=gpu\nhostname\n")
+        self.assertEqual(self.run_program("show", "--cluster=sagehen", "job.sh").stdout.count("gpu: 128 CPUs"), 1)
+
     def test_rules_and_explain(self):
         self.assertIn("memory-unit", self.run_program("rules", status=0).stdout)
         self.assertIn("## Corrected", self.run_program("explain", "memory-unit", status=0).stdout)

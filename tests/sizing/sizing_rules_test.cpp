@@ -52,4 +52,10 @@ nodes = [{count = 8, cpus = 64, memory = "512G", gres = "gpu:4"}])"}};
   RuleTester{"gpus-stranded", {.cluster = "sagehen"}}.accepts("#SBATCH -p gpu --gres=gpu:1 --mem=64G");
 }
 
+TEST_CASE("program-memory-exceeds-request for Nextflow's own heap") {
+  const RuleTester rule{"program-memory-exceeds-request"};
+  rule.reports("#SBATCH --mem=4G\nexport NXF_OPTS='-Xms1g -Xmx8g'\nnextflow run main.nf");
+  rule.accepts("#SBATCH --mem=4G\nexport NXF_OPTS='-Xms1g -Xmx3g'\nnextflow run main.nf");
+}
+
 }  // namespace sbatchlint::test

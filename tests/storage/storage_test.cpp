@@ -7,14 +7,17 @@ TEST_CASE("results-left-on-scratch") {
   const auto job = [](std::string_view body) {
     return strf("#SBATCH -t 10\nW=/scratch/$SLURM_JOB_USER/$SLURM_JOBID\ncp ~/in $W\n{}\n", body);
   };
-  for (const char* body : {"./a > $W/out", "cd $W\nsrun ./a \\\n --output-dir=out\necho done",
-                           "f() { python t.py --save_dir \"$1\"; }\nf $W/m\nrm -r $W"}) {
+  for (const char* body :
+       {"./a > $W/out", "cd $W\nsrun ./a \\\n --output-dir=out\necho done",
+        "f() { python t.py --save_dir \"$1\"; }\nf $W/m\nrm -r $W", "trap 'cp $W/out $W/kept' EXIT\n./a -o $W/out"}) {
     CHECK(rule.reports(job(body)).severity == Severity::warning);
   }
   CHECK(rule.reports(job("cd $W\n./a in")).severity == Severity::note);
-  for (const char* body : {"./a $W/in", "./a -o $W/out\nrsync -a $W/ $DEST", "cd $W\n./a -o out\ncp out ~",
-                           "trap 'cp -r $W ~' EXIT\n./a -o $W/out", "./a -o $W/mid\n./b $W/mid",
-                           "cd $W\n./a -o out\ntar czf ~/out.tgz out", "cd $W\n./a in > ~/out"}) {
+  for (const char* body :
+       {"./a $W/in", "./a -o $W/out\nrsync -a $W/ $DEST", "cd $W\n./a -o out\ncp out ~",
+        "trap 'cp -r $W ~' EXIT\n./a -o $W/out", "./a -o $W/mid\n./b $W/mid",
+        "cd $W\n./a -o out\ntar czf ~/out.tgz out", "cd $W\n./a in > ~/out",
+        "./a -o $W/out\nrclone copy $W/out drive:runs", "trap 'tar -C $W -czf ~/o.tgz .' EXIT\n./a -o $W/out"}) {
     rule.accepts(job(body));
   }
 }

@@ -43,6 +43,24 @@ class NodeTest {
     return largest > 0 ? largest : unbounded;
   }
 
+  // Where the profile does not say how cards are spread over nodes, two types that a job asks for may share one.
+  Count supply_from_uncounted_cards(const ResourceNeed& need) {
+    const auto uncounted = [](const NodeGroup& group, const ResourceNeed& wanted) -> const NodeResource* {
+      const auto found = std::ranges::find_if(group.resources, [&](const NodeResource& resource) {
+        return wanted.is_gpu() && !resource.count && may_serve(resource, wanted);
+      });
+      return found == group.resources.end() ? nullptr : &*found;
+    };
+    if (std::ranges::none_of(demand_.resources, [&](const auto& other) { return uncounted(group_, other); })) return 0;
+    for (const NodeGroup& other : site_.cluster.node_groups) {
+      const NodeResource* cards = other.partitions == group_.partitions ? uncounted(other, need) : nullptr;
+      if (!cards || !other.names.empty() || !group_.names.empty()) continue;
+      offer_.assumed = true;
+      return cluster_total_of(*cards, site_).value_or(unbounded);
+    }
+    return 0;
+  }
+
   Count supply_of(const ResourceNeed& need) {
     if (need.name == card_memory_resource) return largest_card_memory();
     if (!site_.trusts(group_.reported, "gres")) return fact(std::nullopt, "gres");
@@ -52,6 +70,7 @@ class NodeTest {
       offer_.assumed |= !resource.count || (!resource.type && !need.type.empty());
       supply = plus(supply, resource.count.value_or(cluster_total_of(resource, site_).value_or(unbounded)));
     }
+    if (supply == 0) supply = supply_from_uncounted_cards(need);
     // A profile that does not list the site's kinds of resource may describe the GPUs alone.
     const bool undescribed = supply == 0 && !need.is_gpu() && site_.cluster.gres_names.empty();
     offer_.assumed |= undescribed;
