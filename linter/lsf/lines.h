@@ -14,7 +14,7 @@ struct Lines {
   Span first_slurm_marker;
   bool complete = true;  // false when bsub may read more, or the author meant it to
   bool quotes_directives = false;
-  Problems problems;     // with markers
+  Problems problems;  // with markers
 };
 
 // Lines in a here-document or a string are left out: they belong to a script that this one writes.
