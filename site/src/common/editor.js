@@ -15,11 +15,11 @@ const jobScript = StreamLanguage.define({
 });
 
 const colours = HighlightStyle.define([
-  { tag: tags.meta, color: "var(--accent)" },
+  { tag: tags.meta, color: "var(--accent)", fontWeight: "600" },
   { tag: tags.comment, color: "var(--muted)" },
-  { tag: tags.keyword, fontWeight: "bold" },
+  { tag: tags.keyword, color: "var(--note)" },
   { tag: tags.string, color: "var(--good)" },
-  { tag: tags.definition(tags.variableName), color: "var(--note)" },
+  { tag: tags.definition(tags.variableName), color: "var(--variable)" },
 ]);
 
 /** An editor for one job script. Tab is left unbound, so that it moves the focus on. */
