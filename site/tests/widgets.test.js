@@ -71,17 +71,17 @@ visit("a typed fault is underlined and listed, and its fix clears it", async (pa
   await openPlayground(page);
   await finding(page, "wrong-letter-case").waitFor();
   await write(page, "");
-  await page.keyboard.type("#!/bin/bash\n#SBATCH --mem=16\n./run\n");
-  await finding(page, "memory-unit").getByText("--mem=16 asks").waitFor();
-  assert.equal((await page.locator(".cm-lintRange").allTextContents()).join(""), "--mem=16");
+  await page.keyboard.type("#!/bin/bash\n#SBATCH --mem=24\n./run\n");
+  await finding(page, "memory-unit").getByText("--mem=24 asks").waitFor();
+  assert.equal((await page.locator(".cm-lintRange").allTextContents()).join(""), "--mem=24");
   assert.equal(
     await finding(page, "memory-unit").getByRole("link").getAttribute("href"),
     site.url("rules/memory-unit.html"),
   );
   await press(page, "Fix:");
   await shown(page, "No faults found");
-  await shown(page.locator(".overview"), "16 GB a node");
-  assert.equal(await scriptIn(page), "#!/bin/bash\n#SBATCH --mem=16G\n./run\n");
+  await shown(page.locator(".overview"), "24 GB a node");
+  assert.equal(await scriptIn(page), "#!/bin/bash\n#SBATCH --mem=24G\n./run\n");
 });
 
 visit("Tab leaves the editor, and the draft survives a reload", async (page) => {

@@ -25,7 +25,7 @@ export function memoryChart({ need_mb, with_headroom_mb, cards }) {
     return element(
       "li",
       { class: spare < 0 ? "too-small" : "" },
-      element("span", {}, element("b", {}, name), ` ${label}`),
+      element("span", {}, element("b", {}, gigabytes(memory_mb)), ` ${label} `, element("code", {}, name)),
       element("span", { class: "margin" }, margin),
       element(
         "span",

@@ -17,7 +17,7 @@ function checkItem({ status, title, points, max_points, feedback }) {
   return element(
     "li",
     { class: `check result-card tone-${tones[status]}`, "data-status": status },
-    element("p", { class: "result-head" }, badge(status, tones[status]), element("b", {}, ...withCode(title)), marks),
+    element("p", { class: "result-head" }, badge(status, tones[status]), marks, element("b", {}, ...withCode(title))),
     feedback && element("p", { class: "detail" }, ...withCode(feedback)),
   );
 }

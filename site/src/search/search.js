@@ -1,14 +1,11 @@
 import { counted, element, field, fill, siteUrl, statusLine } from "../common/dom.js";
-import { excerpt, rank, wordsOf } from "./rank.js";
+import { anyOf, excerpt, rank, wordsOf } from "./rank.js";
 
 const mostListed = 30;
 
 /** @param {string} text @param {string[]} words */
 function withMarks(text, words) {
-  const anyWord = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-  return text
-    .split(new RegExp(`(${anyWord})`, "i"))
-    .map((part, index) => (index % 2 ? element("mark", {}, part) : part));
+  return text.split(anyOf(words)).map((part, index) => (index % 2 ? element("mark", {}, part) : part));
 }
 
 /** @param {import("./rank.js").Page} page @param {string[]} words */
@@ -42,5 +39,5 @@ export async function mount(host) {
   box.addEventListener("change", () => history.replaceState(null, "", `?${new URLSearchParams({ q: box.value })}`));
   show();
   fill(host, field("Search the lessons, rules and manual", box), status, list);
-  box.focus();
+  box.focus({ preventScroll: true });
 }
