@@ -15,7 +15,7 @@ using Role = PathUse::Role;
 std::string canonical(std::string_view part) {
   std::string text(part);
   std::erase_if(text, [](char c) { return c == '{' || c == '}'; });
-  if (text.ends_with("$SLURM_JOBID")) text.insert(text.size() - 2, "_");
+  if (text.ends_with("$SLURM_JOBID")) text.insert(text.end() - 2, '_');
   return is_one_of(text, {"$SLURM_JOB_USER", "$LOGNAME"}) ? "$USER" : text;
 }
 
