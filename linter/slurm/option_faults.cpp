@@ -94,7 +94,7 @@ HeaderProblem unknown_option_problem(const ParsedOption& parsed, const Cluster* 
     if (cluster) return problem;
     problem.kind = ProblemKind::plugin_option;
     problem.message = strf("{} works only at sites whose container plug-in adds it", parsed.name);
-    problem.ceiling = Severity::note;
+    problem.ceiling = Severity::warning;
   } else {
     suggest_name(problem, parsed, dialect);
   }

@@ -111,9 +111,13 @@ TEST_CASE("header: no nodes at all") {
   CHECK(verdicts_on("-N 0-2").empty());
 }
 
+TEST_CASE("header: a plug-in's option is a warning, or a note when the script uses the plug-in") {
+  CHECK(verdicts_on("--image=docker:lab/tools") == "plugin-option warning rejected");
+  CHECK(verdicts_on("--container-image lab.sqsh") == "plugin-option warning rejected");
+  CHECK(verdicts_on("--image=docker:lab/tools\nsrun shifter ./a") == "plugin-option note rejected");
+}
+
 TEST_CASE("header: what may well be meant is only a note") {
-  CHECK(verdicts_on("--image=docker:lab/tools") == "plugin-option note rejected");
-  CHECK(verdicts_on("--container-image lab.sqsh") == "plugin-option note rejected");
   CHECK(verdicts_on("--gpus=2 -t 10:00") == "time-format note fails");
   CHECK(verdicts_on("--mem=64G -t 120:00") == "time-format note fails");
   CHECK(verdicts_on("--gpus=2 -t 24") == "time-format note fails");
