@@ -58,7 +58,7 @@ def main() -> int:
     try:
         pages = all_pages(arguments.program.resolve(), (arguments.out / "assets/sbatchlint.wasm").exists())
         write_site(pages, arguments.out)
-    except SiteError as error:
+    except (SiteError, OSError) as error:
         print(f"site: {error}", file=sys.stderr)
         return 1
     return 0

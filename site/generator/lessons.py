@@ -46,7 +46,8 @@ def to_markdown(source: Source) -> str:
             lines[number] = re.sub(r"^## ", "### ", lines[number])  # a box's title starts no section
         if exercise:
             folds = [fold.start for fold in source.divs if fold.kind in FOLDED and fold.start > div.start]
-            mounts[min([*folds, div.end])] = "\n" + template("exercise.html", name=exercise)
+            starter = read(ROOT / "exercises" / exercise / "starter.sh").rstrip("\n")
+            mounts[min([*folds, div.end])] = "\n" + template("exercise.md", name=exercise, starter=starter)
     return "\n".join([mounts.get(number, "") + line for number, line in lines.items()][read_front_matter(source) :])
 
 

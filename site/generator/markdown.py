@@ -18,7 +18,7 @@ REWRITES = [
     (r'(?s)<div class="sourceCode"[^>]*>(.*?)</div>', r"\1"),
     (r'<span id="cb\d+-\d+"><a [^>]*></a>', "<span>"),
     (r'<span><span class="co">(#(?:SBATCH|BSUB) )', r'<span><span class="directive">\1'),
-    (r"<code>(?=[^<\s]{1,24}</code>)", '<code class="word">'),
+    (r"<code>(?=[^<]{1,24}</code>)", '<code class="word">'),
     (r"<pre\b", '<pre tabindex="0"'),
     (r"(?s)<table>.*?</table>", r'<div class="table" tabindex="0" role="group" aria-label="Table">\g<0></div>'),
 ]

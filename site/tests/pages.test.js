@@ -88,7 +88,8 @@ test("the search index leads to real places, and holds every rule", () => {
 test("each exercise has one place in the lessons, before its hint", () => {
   const folder = path.join(repository, "exercises");
   const exercises = readdirSync(folder).filter((name) => existsSync(path.join(folder, name, "exercise.toml")));
-  const mounted = captures([...pages.values()].join(), /data-exercise="([^"]*)">.*\s*<details class="fold hint">/g);
+  const beforeHint = /<div data-widget="exercise" data-exercise="([^"]*)">.*?<\/div>\s*<details class="fold hint">/gs;
+  const mounted = captures([...pages.values()].join(), beforeHint);
   assert.deepEqual(mounted.sort(), exercises.sort());
 });
 
@@ -131,6 +132,7 @@ for (const name of [...pagesWithEngine, ...pagesWithoutEngine]) {
 
 test("a lesson can be read, unfolded and printed without JavaScript", async (t) => {
   const { page } = await open(t, lesson, { javaScriptEnabled: false });
+  assert.match(await page.locator("#exercise-fix-the-header").innerText(), /^#SBTACH /m, "the script to repair");
   const solutions = page.locator(".solution pre");
   assert.equal(await solutions.first().isVisible(), false);
   await page.getByText("Solution", { exact: true }).first().click();
