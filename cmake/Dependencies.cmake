@@ -1,16 +1,20 @@
-find_package(CLI11 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(tomlplusplus CONFIG REQUIRED)
-find_package(Threads REQUIRED)
+if(EMSCRIPTEN)
+  include(cmake/Emscripten.cmake)
+else()
+  find_package(CLI11 CONFIG REQUIRED)
+  find_package(fmt CONFIG REQUIRED)
+  find_package(nlohmann_json CONFIG REQUIRED)
+  find_package(tomlplusplus CONFIG REQUIRED)
+  find_package(Threads REQUIRED)
 
-# Distributions ship fmt and toml++ as shared libraries. Using only their headers keeps the program self-contained.
-function(sbatchlint_headers_of name package_target)
-  add_library(${name} INTERFACE)
-  target_include_directories(${name} SYSTEM INTERFACE $<TARGET_PROPERTY:${package_target},INTERFACE_INCLUDE_DIRECTORIES>)
-endfunction()
-sbatchlint_headers_of(fmt_headers fmt::fmt-header-only)
-sbatchlint_headers_of(toml_headers tomlplusplus::tomlplusplus)
+  # Distributions ship fmt and toml++ as shared libraries. Using only their headers keeps the program self-contained.
+  function(sbatchlint_headers_of name package_target)
+    add_library(${name} INTERFACE)
+    target_include_directories(${name} SYSTEM INTERFACE $<TARGET_PROPERTY:${package_target},INTERFACE_INCLUDE_DIRECTORIES>)
+  endfunction()
+  sbatchlint_headers_of(fmt_headers fmt::fmt-header-only)
+  sbatchlint_headers_of(toml_headers tomlplusplus::tomlplusplus)
+endif()
 
 # tree-sitter and its bash grammar come from their makers' npm packages, pinned by package-lock.json.
 set(tree_sitter_dir "${PROJECT_SOURCE_DIR}/node_modules/tree-sitter/vendor/tree-sitter/lib")

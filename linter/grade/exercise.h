@@ -71,4 +71,8 @@ struct Exercise {
   Count max_score() const;
 };
 
+inline bool is_taught_before(const Exercise& a, const Exercise& b) {
+  return a.order != b.order ? a.order < b.order : a.name < b.name;
+}
+
 }  // namespace sbatchlint::grade

@@ -1,6 +1,7 @@
 #include <set>
 #include <utility>
 
+#include "linter/advise/demand.h"
 #include "linter/app/cli/check_file.h"
 #include "linter/app/cli/clusters.h"
 #include "linter/app/cli/console.h"
@@ -49,7 +50,7 @@ Result<Plan> make_plan(const CheckArguments& arguments, std::span<const report::
             .context = {.catalogue = &library().catalogue(), .usage = *usage},
             .settings = *settings};
   if (!arguments.gpu_memory.empty()) {
-    const auto size = parse_gpu_memory(arguments.gpu_memory);
+    const auto size = advise::parse_gpu_memory(arguments.gpu_memory);
     if (!size) return size.error();
     plan.context.gpu_memory = *size;
   }

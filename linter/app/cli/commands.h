@@ -46,7 +46,6 @@ struct AdviseArguments {
 };
 
 int advise_gpu(const AdviseArguments& arguments);
-Result<MiB> parse_gpu_memory(const std::string& text);
 
 int list_rules();
 int explain_rule(const std::string& name);

@@ -9,6 +9,7 @@
 #include "linter/app/cli/files.h"
 #include "linter/app/cli/workshop/commands.h"
 #include "linter/app/cli/workshop/exercises.h"
+#include "linter/base/shell_word.h"
 #include "linter/base/text.h"
 #include "linter/base/utf8.h"
 #include "linter/grade/formats/zip.h"

@@ -71,12 +71,4 @@ std::optional<Error> replace_file(const fs::path& path, std::string_view text) {
   return cannot_write(path, error);
 }
 
-std::string shell_word(std::string_view text) {
-  const auto is_plain = [](char c) { return is_name_character(c) || c == '-' || c == '.' || c == '/'; };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  std::string quoted = "'";
-  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
-}
-
 }  // namespace sbatchlint::cli

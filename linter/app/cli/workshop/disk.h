@@ -23,7 +23,4 @@ Result<bool> create_file(const fs::path& path, std::string_view text);
 // Creates or replaces the file. It is never left half written.
 std::optional<Error> replace_file(const fs::path& path, std::string_view text);
 
-// A name or path as one word of a shell command.
-std::string shell_word(std::string_view text);
-
 }  // namespace sbatchlint::cli

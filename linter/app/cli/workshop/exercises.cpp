@@ -1,7 +1,6 @@
 #include "linter/app/cli/workshop/exercises.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "exercises/builtin.h"
 #include "linter/app/cli/clusters.h"
@@ -89,8 +88,7 @@ Result<std::vector<LoadedExercise>> load_exercises(const fs::path& own) {
     if (!exercise) return exercise.error();
     exercises.push_back(std::move(*exercise));
   }
-  std::sort(exercises.begin(), exercises.end(),
-            [](const auto& a, const auto& b) { return std::tie(a.order, a.name) < std::tie(b.order, b.name); });
+  std::sort(exercises.begin(), exercises.end(), grade::is_taught_before);
   return exercises;
 }
 

@@ -5,6 +5,7 @@
 #include "linter/app/cli/workshop/commands.h"
 #include "linter/app/cli/workshop/submission.h"
 #include "linter/app/cli/workshop/workspace.h"
+#include "linter/base/shell_word.h"
 #include "linter/base/text.h"
 #include "linter/base/utf8.h"
 #include "linter/grade/formats/formats.h"

@@ -6,11 +6,12 @@
 
 #include "linter/app/cli/workshop/disk.h"
 #include "linter/grade/grade.h"
+#include "linter/grade/workspace_files.h"
 
 // Finding and grading a learner's work. Whatever is wrong with it ends as a grade of 0 that gives the reason.
 namespace sbatchlint::cli {
 
-constexpr std::string_view work_name = "job.sh";
+using grade::work_name;
 
 // The error follows the word "Found". It reads no pipe or device, other than our own standard input or descriptors.
 Result<std::string> read_work(const std::string& path);

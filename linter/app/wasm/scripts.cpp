@@ -1,0 +1,85 @@
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "linter/advise/demand.h"
+#include "linter/advise/usage/read_usage.h"
+#include "linter/app/wasm/commands.h"
+#include "linter/base/format.h"
+#include "linter/engine/annotations.h"
+#include "linter/engine/fixing.h"
+#include "linter/report/report.h"
+#include "rules/registry.h"
+
+namespace sbatchlint::wasm {
+namespace {
+
+struct Script {
+  Source source;
+  Context context;
+  std::string cluster_source;
+};
+
+Result<Script> script_in(const Json& request) {
+  Script script{Source(request.value("path", "job.sh"), request.value("script", "")),
+                {.catalogue = &library().catalogue()},
+                "--cluster"};
+  std::string name = request.value("cluster", "");
+  std::string blame;
+  if (name.empty()) {
+    const auto annotations = read_annotations(script.source);
+    const Annotation* comment = find_annotation(annotations, "cluster");
+    name = comment ? comment->value : "none";
+    script.cluster_source.clear();
+    if (comment) {
+      const int line = script.source.line_of(comment->span.begin);
+      script.cluster_source = strf("the comment on line {}", line);
+      blame = strf("{}:{}: ", script.source.path(), line);
+    }
+  }
+  const auto cluster = find_cluster(name);
+  if (!cluster) return Error{blame + cluster.error().message};
+  script.context.cluster = *cluster;
+
+  if (const std::string typed = request.value("gpu_memory", ""); !typed.empty()) {
+    const auto size = advise::parse_gpu_memory(typed);
+    if (!size) return size.error();
+    script.context.gpu_memory = *size;
+  }
+  if (const std::string record = request.value("usage", ""); !record.empty()) {
+    Usage usage;
+    if (const auto error = advise::read_usage(record, usage)) return Error{error->in_file("usage")};
+    script.context.usage = std::make_shared<const Usage>(std::move(usage));
+  }
+  return script;
+}
+
+Reply report_on(const Json& request, const report::Format& as_json, const report::Format& as_text) {
+  auto script = script_in(request);
+  if (!script) return script.error();
+  const Job job = analyse(std::move(script->source), script->context);
+  const auto findings = run_rules(job, all_rules());
+  report::Totals totals;
+  totals.add(job, findings);
+
+  const bool wants_text = request.value("format", "json") == "text";
+  const report::Format& format = wants_text ? as_text : as_json;
+  const report::Style style{.rules = all_rules(), .cluster_source = script->cluster_source};
+  const std::string text = format.opening(style) + format.file(job, findings, style) + format.closing(totals, style);
+  return wants_text ? Json{{"text", text}} : Json::parse(text);
+}
+
+}  // namespace
+
+Reply lint(const Json& request) { return report_on(request, report::json_findings, report::text_findings); }
+
+Reply show(const Json& request) { return report_on(request, report::json_overview, report::text_overview); }
+
+Reply fix(const Json& request) {
+  auto script = script_in(request);
+  if (!script) return script.error();
+  const Fixed fixed = fix_script(std::move(script->source), script->context, all_rules(), {}, Fix::Safety::unsafe);
+  return Json{{"script", fixed.job.source.text()}, {"fixes", fixed.fixes}};
+}
+
+}  // namespace sbatchlint::wasm
