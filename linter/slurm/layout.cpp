@@ -30,7 +30,8 @@ std::optional<NearMarker> near_marker(std::string_view line) {
   if (!start.starts_with('#')) return std::nullopt;
   const std::string_view name = start.substr(1);
   if (trim(name) == "SBATCH") return NearMarker{size, "a space follows its #", true};
-  // ##SBATCH, #!SBATCH and #xSBATCH switch a line off, and "#sbatch --hold job.sh" shows how to submit.
+  if (name == "!SBATCH") return NearMarker{size, "a ! follows its #", true};
+  // ##SBATCH and #xSBATCH switch a line off, and "#sbatch --hold job.sh" shows how to submit.
   if (name.ends_with("SBATCH") && name != "SSBATCH") return std::nullopt;
   if (equal_ignoring_case(name, "SBATCH")) {
     const auto words = split_words(line.substr(dash, line.find('#', dash) - dash));

@@ -30,31 +30,46 @@ bool reads_rc_files(const Job& job, const Command& command) {
          (shell && std::ranges::any_of(shell->words, asks_for_rc_files, &Word::text));
 }
 
+bool mentions(std::string_view name, std::string_view parts) {
+  return std::ranges::any_of(split_words(parts), [&](std::string_view part) { return has(name, part); });
+}
+
 Hook hook_from_module(const Word& word) {
   const std::string name = to_lower(word.text);
-  const auto mentions = [&](std::string_view parts) {
-    return std::ranges::any_of(split_words(parts), [&](std::string_view part) { return has(name, part); });
-  };
-  if (!word.known() || name == "restore" || mentions("conda mamba forge")) return Hook::present;
+  if (!word.known() || name == "restore" || mentions(name, "conda mamba forge")) return Hook::present;
   // Some sites build these modules on conda.
-  return mentions("python torch tensorflow jupyter") ? Hook::possible : Hook::absent;
+  return mentions(name, "python torch tensorflow jupyter") ? Hook::possible : Hook::absent;
+}
+
+// What the modules provide once this module command has run.
+Hook hook_after_module_command(const Command& command, Hook before) {
+  Hook named = Hook::absent;
+  for (const Word& word : command.words) named = std::max(named, hook_from_module(word));
+  const auto has_verb = [&](std::string_view verbs) {
+    return std::ranges::any_of(command.words, [&](const Word& word) { return is_listed(word.text, verbs); });
+  };
+  const bool unloads = has_verb("unload rm");
+  // The shell function outlives the module at some sites.
+  if (has_verb("purge reset") || (unloads && named == Hook::present)) return std::min(before, Hook::possible);
+  return unloads ? before : std::max(before, named);
+}
+
+Hook hook_from_file(const Word& path, std::string_view tool) {
+  const std::string_view file = base_name(path.text);
+  if (file == "modules.sh" || file == "lmod.sh") return Hook::absent;
+  if (path.text == "/etc/profile" || (file == "conda.sh" && tool != "conda")) return Hook::possible;
+  const bool named_for_it = path.text == "activate" || file.find(unknown_text) != std::string_view::npos ||
+                            mentions(to_lower(path.symbolic()), "conda mamba forge") ||
+                            mentions(to_lower(file), "bashrc zshrc profile env setup init start");
+  // Any other file may load the hook too, but nothing says that it does.
+  return named_for_it ? Hook::present : Hook::possible;
 }
 
 Hook hook_from(const Command& command, std::string_view tool) {
   const std::string_view name = command.name();
   if (name.empty() || name == "eval") return Hook::present;
-  if (command.words.size() < 2) return Hook::absent;
-  if (name == "source" || name == ".") {
-    const std::string_view file = base_name(command.words[1].text);
-    if (file == "modules.sh" || file == "lmod.sh") return Hook::absent;
-    if (command.words[1].text == "/etc/profile") return Hook::possible;
-    return file == "conda.sh" && tool != "conda" ? Hook::possible : Hook::present;
-  }
-  Hook hook = Hook::absent;
-  if (name == "module" || name == "ml") {
-    for (const Word& word : command.words) hook = std::max(hook, hook_from_module(word));
-  }
-  return hook;
+  const bool sources = (name == "source" || name == ".") && command.words.size() > 1;
+  return sources ? hook_from_file(command.words[1], tool) : Hook::absent;
 }
 
 std::string hook_line(std::string_view tool) {
@@ -78,11 +93,16 @@ void check(const Job& job, Findings& out) {
     return;
   }
   Hook hook = reads_rc_files(job, *activate) ? Hook::present : Hook::absent;
-  for (auto earlier = commands.begin(); earlier != activate; ++earlier)
+  Hook from_modules = Hook::absent;
+  for (auto earlier = commands.begin(); earlier != activate; ++earlier) {
     hook = std::max(hook, hook_from(*earlier, tool));
+    if (is_listed(earlier->name(), "module ml")) from_modules = hook_after_module_command(*earlier, from_modules);
+  }
+  hook = std::max(hook, from_modules);
   if (hook == Hook::present) return;
 
-  Finding& finding = out.add(activate->span, "`{} activate` needs a shell hook that this job has not loaded", tool)
+  Finding& finding = out.add(activate->span, "`{} activate` needs a shell hook that this job {} loaded", tool,
+                             hook == Hook::possible ? "may not have" : "has not")
                          .leads_to("the job stops here, or goes on with the wrong Python")
                          .advise("put `{}` before it, or use `{} run -n NAME`", hook_line(tool), tool);
   const auto init = std::find_if(commands.begin(), activate, [](const Command& one) { return runs_verb(one, "init"); });

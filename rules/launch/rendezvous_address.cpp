@@ -14,7 +14,27 @@ using namespace launch;
 struct Lookups {
   std::vector<Span> own_name;
   std::vector<Span> all_names;
+  std::vector<Span> local_defaults;
 };
+
+// Why an address cannot be where several nodes meet.
+struct Fault {
+  std::string message;  // empty when it may be
+  Severity ceiling = Severity::warning;
+};
+
+bool is_local(std::string_view host) { return is_listed(host, "localhost 0.0.0.0") || host.starts_with("127."); }
+
+// Where ${NAME:-localhost} stands for a variable that neither the script nor the scheduler sets.
+std::vector<Span> local_defaults(const Job& job) {
+  std::vector<Span> spans;
+  for (const VariableUse& use : job.body.uses) {
+    if (!use.guarded || use.assigned || use.name.starts_with("SLURM") || use.name == "HOSTNAME") continue;
+    const auto parts = split_words(job.source.text(use.span), "${}:-=\"'");
+    if (parts.size() > 1 && is_local(parts[1])) spans.push_back(use.span);
+  }
+  return spans;
+}
 
 // Where the script asks for the name of whichever node a task is on.
 std::vector<Span> own_name_lookups(const Body& body) {
@@ -45,10 +65,10 @@ std::vector<Span> all_names_lookups(const Job& job) {
   return spans;
 }
 
-// Why `address`, the end of `word`, cannot be where several nodes meet; empty when it may be.
-std::string fault_in(std::string_view address, const Word& word, const Lookups& lookups) {
+// Why `address`, the end of `word`, can never be where several nodes meet; empty when it may be.
+std::string certain_fault_in(std::string_view address, const Word& word, const Lookups& lookups) {
   const std::string_view host = address.substr(0, address.find(':'));
-  if (is_listed(host, "localhost 0.0.0.0") || host.starts_with("127.")) {
+  if (is_local(host)) {
     return strf("the nodes are told to meet at {}, which on each node is that node itself",
                 host.starts_with("127.") ? "a loopback address" : host);
   }
@@ -68,28 +88,49 @@ std::string fault_in(std::string_view address, const Word& word, const Lookups& 
   return std::ranges::any_of(lookups.own_name, in_word) ? "each node is told to meet the others at its own name" : "";
 }
 
-void report(Span span, const std::string& fault, std::string_view use, const Allocation& held, Findings& out,
-            Severity ceiling = Severity::warning) {
-  out.add(span, "{}", fault)
-      .at_most(ceiling)
+bool defaults_to_local(const Word& word, const Command& command, const Body& body, const Lookups& lookups) {
+  const auto holds_default = [&](const Word& text) {
+    return std::ranges::any_of(lookups.local_defaults, [&](Span use) { return text.written_at.contains(use); });
+  };
+  return holds_default(word) || std::ranges::any_of(word.variables, [&](const std::string& name) {
+           const Assignment* assignment = body.variable(command, name);
+           return assignment && holds_default(assignment->value);
+         });
+}
+
+Fault fault_in(std::string_view address, const Word& word, const Command& command, const Body& body,
+               const Lookups& lookups) {
+  Fault fault{certain_fault_in(address, word, lookups)};
+  if (!fault.message.empty() || !address.starts_with(unknown_text) ||
+      !defaults_to_local(word, command, body, lookups)) {
+    return fault;
+  }
+  return {"unless the address is set before submission, its default tells each node to meet the others on itself",
+          Severity::note};
+}
+
+void report(Span span, const Fault& fault, std::string_view use, const Allocation& held, Findings& out) {
+  out.add(span, "{}", fault.message)
+      .at_most(fault.ceiling)
       .also(held.nodes_span, "the job has several nodes")
       .leads_to("the nodes will not find each other, and the run will hang while it holds its GPUs")
       .advise("name the first node before the launch, with `export MASTER_ADDR=$(hostname)`{}", use);
 }
 
-bool check_trainer(const Trainer& trainer, const Lookups& lookups, const Allocation& held, Findings& out) {
-  std::string fault;
+bool check_trainer(const Trainer& trainer, const Command& command, const Body& body, const Lookups& lookups,
+                   const Allocation& held, Findings& out) {
+  Fault fault;
   Span span = trainer.span;
   if (!trainer.nodes || trainer.least_nodes() == 1) return false;
   if (trainer.standalone) {
-    fault = "--standalone makes each node meet only itself";
+    fault.message = "--standalone makes each node meet only itself";
   } else if (trainer.address && trainer.address->value_word) {
-    fault = fault_in(trainer.address->value, *trainer.address->value_word, lookups);
+    fault = fault_in(trainer.address->value, *trainer.address->value_word, command, body, lookups);
     span = trainer.address->span;
   } else if (trainer.all_visible) {
-    fault = strf("{} is given no address, so each node looks for the others on itself", trainer.name);
+    fault.message = strf("{} is given no address, so each node looks for the others on itself", trainer.name);
   }
-  if (fault.empty()) return false;
+  if (fault.message.empty()) return false;
   const std::string_view option = trainer.address         ? trainer.address->name
                                   : trainer.assigns_ranks ? "--rdzv_endpoint"
                                                           : usual_spelling(trainer.syntax->address);
@@ -100,30 +141,32 @@ bool check_trainer(const Trainer& trainer, const Lookups& lookups, const Allocat
 
 bool check_program(const Command& command, const Body& body, const Lookups& lookups, const Allocation& held,
                    Findings& out) {
-  std::string fault;
+  Fault fault;
   Span span;
   const auto option = find_option(command.words,
                                   "--master_addr --master-addr --dist-url --dist_url --init_method --init-method "
                                   "--coordinator_address --coordinator-address");
   if (option && option->value_word) {
-    fault = fault_in(option->value.substr(option->value.starts_with("tcp://") ? 6 : 0), *option->value_word, lookups);
+    fault = fault_in(option->value.substr(option->value.starts_with("tcp://") ? 6 : 0), *option->value_word, command,
+                     body, lookups);
     span = option->span;
   }
   const Assignment* address = body.variable(command, "MASTER_ADDR");
-  if (fault.empty() && address && address->exported) {
-    fault = fault_in(address->value.text, address->value, lookups);
+  if (fault.message.empty() && address && address->exported) {
+    fault = fault_in(address->value.text, address->value, command, body, lookups);
     span = address->span;
   }
+  if (fault.message.empty()) return false;
   // Another script may set the address again.
-  if (!fault.empty())
-    report(span, fault, "", held, out, runs_shell_script(command) ? Severity::note : Severity::warning);
-  return !fault.empty();
+  if (runs_shell_script(command)) fault.ceiling = Severity::note;
+  report(span, fault, "", held, out);
+  return true;
 }
 
 void check(const Job& job, Findings& out) {
   const auto held = allocation_of(job);
   if (!held) return;
-  const Lookups lookups{own_name_lookups(job.body), all_names_lookups(job)};
+  const Lookups lookups{own_name_lookups(job.body), all_names_lookups(job), local_defaults(job)};
   for (const Command& command : job.body.commands) {
     const auto step = step_of(command, *held);
     if (!step || !does_work(command)) continue;
@@ -131,7 +174,7 @@ void check(const Job& job, Findings& out) {
     // A loop may start one node's share at a time.
     const bool may_repeat = !step->nodes || (command.in_loop && command.tested.empty());
     if (!(step->nodes > 1) && !(may_repeat && trainer && trainer->least_nodes() > 1 && held->nodes > 1)) continue;
-    if (trainer ? check_trainer(*trainer, lookups, *held, out)
+    if (trainer ? check_trainer(*trainer, command, job.body, lookups, *held, out)
                 : check_program(command, job.body, lookups, *held, out)) {
       return;
     }

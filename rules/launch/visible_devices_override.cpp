@@ -1,6 +1,8 @@
 #include <algorithm>
 
+#include "linter/cuda/gpu_work.h"
 #include "linter/launch/allocation.h"
+#include "linter/launch/work.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::visible_devices_override {
@@ -13,7 +15,7 @@ struct Choice {
   std::vector<Count> devices;
 };
 
-// The assignments that name cards by fixed numbers. An empty list or -1 hides them all on purpose.
+// The assignments that name cards by fixed numbers.
 std::vector<Choice> fixed_choices(const Body& body) {
   std::vector<Choice> choices;
   for (const Assignment& assignment : body.assignments) {
@@ -37,9 +39,36 @@ bool shares_out_cards(const std::vector<Choice>& choices, Count gpus) {
          (first.assignment->for_one_command && std::ssize(first.devices) < gpus);
 }
 
+// The assignment of an empty list or -1 that is in force for the command, if there is one.
+const Assignment* hiding_from(const Command& command, const Job& job) {
+  const Assignment* list = job.body.variable(command, "CUDA_VISIBLE_DEVICES");
+  if (!list || !has(job.source.text(list->span), "=")) return nullptr;
+  return list->value.text.empty() || list->value.text == "-1" ? list : nullptr;
+}
+
+// Hiding the cards from a CPU step is deliberate; hiding them from all of the work leaves them idle.
+void check_hidden_cards(const Job& job, const Allocation& held, Findings& out) {
+  const Assignment* hiding = nullptr;
+  bool needs_gpu = false;
+  for (const Command& command : job.body.commands) {
+    if (!does_work(command)) continue;
+    hiding = hiding_from(command, job);
+    if (!hiding) return;
+    // srun sets the list anew for its step.
+    needs_gpu |= command.always && !command.wrapper("srun") && cuda::gpu_work_in(command).has_value();
+  }
+  if (!hiding) return;
+  out.add(hiding->span, "this hides every GPU from the job's programs")
+      .at_most(needs_gpu ? Severity::warning : Severity::note)
+      .also(held.gpus_span, "the GPUs are requested here")
+      .leads_to("unless the list is set again, the job will fail, or run on the CPU while its GPUs idle")
+      .advise("delete it, or ask for no GPU if the work is meant for the CPU");
+}
+
 void check(const Job& job, Findings& out) {
   const auto held = allocation_of(job);
   const auto choices = fixed_choices(job.body);
+  if (held && choices.empty() && held->most_gpus_on_a_node() > 0) check_hidden_cards(job, *held, out);
   if (!held || choices.empty() || job.request().exclusive.given()) return;
   const auto gpus = held->most_gpus_on_a_node();
   if (!gpus) return;

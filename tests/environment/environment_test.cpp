@@ -29,6 +29,22 @@ TEST_CASE("conda-not-initialised") {
   rule.fixes(timed_job("conda activate x"), timed_job("eval \"$(conda shell.bash hook)\"\nconda activate x"));
 }
 
+TEST_CASE("conda-not-initialised when the hook is in doubt") {
+  const RuleTester rule{"conda-not-initialised"};
+  const auto job = [](const char* setup) { return timed_job(strf("{}\nconda activate x", setup)); };
+  for (const char* setup : {"source config.sh", ". $HOME/venv/bin/activate", "module load anaconda3\nmodule purge",
+                            "ml miniconda\nml --force purge", "module load anaconda3\nmodule unload anaconda3"}) {
+    INFO(setup);
+    CHECK(rule.reports(job(setup)).severity == Severity::note);
+  }
+  CHECK(rule.reports(job("module purge")).severity == Severity::warning);
+  for (const char* setup :
+       {"module purge\nmodule load anaconda3", ". ~/.bashrc\nmodule purge", "source $SETUP", "source $WORK/setup.sh",
+        "module load anaconda3\nmodule unload gcc", "source $CONDA_ROOT/bin/activate"}) {
+    rule.accepts(job(setup));
+  }
+}
+
 TEST_CASE("sh-shebang") {
   const RuleTester rule{"sh-shebang"};
   for (const char* body : {"ml gcc", "source env/bin/activate", "f() { module purge; }\nf", "M=module\n$M load gcc",

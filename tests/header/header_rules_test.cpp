@@ -23,6 +23,10 @@ Setup on_release(std::string_view release) {
 
 }  // namespace
 
+TEST_CASE("directive-marker-typo notes a marker written like a shebang") {
+  CHECK(RuleTester{"directive-marker-typo"}.reports("#SBATCH -t 5\n#!SBATCH -n 2\n./a\n").severity == Severity::note);
+}
+
 TEST_CASE("header: one fault gets one finding, with sbatch's outcome") {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {"--mem=4 G", "stray-text error rejected"},
@@ -56,7 +60,7 @@ TEST_CASE("header: one fault gets one finding, with sbatch's outcome") {
 TEST_CASE("header: look-alikes are left alone") {
   for (const std::string_view options :
        {"--out=a --err=b", "--time 10 # it's $5 \u2013 or <so>", "-t 30:00", "-t 1-12", "-J a\u2013b", "-J run__a__b",
-        "--comment='$x <y>'", "-t 5\n##SBATCH -t 6\n#!SBATCH -t 7", "-t 5 -t 5", "-N 2 -n 3 --ntasks-per-node=2",
+        "--comment='$x <y>'", "-t 5\n##SBATCH -t 6", "-t 5 -t 5", "-N 2 -n 3 --ntasks-per-node=2",
         "--mem-per-cpu=1G\n#SBATCH hetjob\n#SBATCH --mem=4G", "-t 5\n#sbatch --hold job.sh"}) {
     INFO(options);
     CHECK(verdicts_on(options).empty());

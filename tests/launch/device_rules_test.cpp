@@ -18,6 +18,21 @@ TEST_CASE("visible-devices-override") {
   rule.accepts("#SBATCH --gpus-per-task=1\nexport CUDA_VISIBLE_DEVICES=3,2,1,0\nsrun ./a");
 }
 
+TEST_CASE("visible-devices-override when every card is hidden") {
+  const RuleTester rule{"visible-devices-override"};
+  const auto job = [](const char* body) { return strf("#SBATCH --gres=gpu:1\n{}\n", body); };
+  for (const char* body : {"export CUDA_VISIBLE_DEVICES=\"\"\npython t.py", "CUDA_VISIBLE_DEVICES=-1 python t.py"}) {
+    CHECK(rule.reports(job(body)).severity == Severity::note);
+  }
+  CHECK(rule.reports(job("export CUDA_VISIBLE_DEVICES=\npython t.py --device cuda")).severity == Severity::warning);
+  for (const char* body : {"CUDA_VISIBLE_DEVICES= python prepare.py\npython t.py",
+                           "export CUDA_VISIBLE_DEVICES=\nunset CUDA_VISIBLE_DEVICES\npython t.py",
+                           "export CUDA_VISIBLE_DEVICES\npython t.py"}) {
+    rule.accepts(job(body));
+  }
+  rule.accepts("#SBATCH -t 10\nexport CUDA_VISIBLE_DEVICES=\npython t.py\n");
+}
+
 TEST_CASE("container-gpu-flag") {
   const RuleTester rule{"container-gpu-flag"};
   const auto job = [](const char* body) { return strf("#SBATCH --gres=gpu:1\n{}\n", body); };

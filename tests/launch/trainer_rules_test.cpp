@@ -107,6 +107,21 @@ TEST_CASE("rendezvous-address when the name is not looked up properly") {
   }
 }
 
+TEST_CASE("rendezvous-address when localhost is the default") {
+  const RuleTester rule{"rendezvous-address"};
+  for (const char* body : {"export MASTER_ADDR=${MASTER_ADDR:-localhost}\nsrun python t.py",
+                           "A=${HEAD:-\"127.0.0.1\"}\nsrun torchrun --nnodes 2 --rdzv_endpoint=$A:29500 t.py",
+                           "srun torchrun --nnodes 2 --master_addr ${HEAD:-localhost} t.py"}) {
+    INFO(body);
+    CHECK(rule.reports(on_two_nodes(body)).severity == Severity::note);
+  }
+  for (const char* body : {"H=$(hostname)\nexport MASTER_ADDR=${H:-localhost}\nsrun python t.py",
+                           "export MASTER_ADDR=${SLURMD_NODENAME:-localhost}\nsrun python t.py",
+                           "export MASTER_ADDR=${H:-localhost}\nsrun -N1 python t.py"}) {
+    rule.accepts(on_two_nodes(body));
+  }
+}
+
 TEST_CASE("rendezvous-address when each node has a step of its own") {
   const RuleTester rule{"rendezvous-address"};
   rule.reports(on_two_nodes(
