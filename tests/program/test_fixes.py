@@ -37,7 +37,8 @@ class Fixes(ProgramTest):
         self.assertEqual(self.run_program("--diff", "job.sh").stdout, "")
         self.assertEqual(
             self.run_program("--diff", "--unsafe-fixes", "--select=memory-unit", "job.sh", status=1).stdout,
-            "--- job.sh\n+++ job.sh\n@@ -1,5 +1,5 @@\n #!/bin/bash\n-#SBATCH --mem=32\n+#SBATCH --mem=32G\n #\n #\n #\n",
+            "--- job.sh\n+++ job.sh\n@@ -1,5 +1,5 @@\n"
+            " #!/bin/bash\n-#SBATCH --mem=32\n+#SBATCH --mem=32G\n #\n #\n #\n",
         )
         self.assertEqual(script.read_text(), text)
 

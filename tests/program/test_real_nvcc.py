@@ -26,7 +26,9 @@ def random_flags(chance):
             [f"-arch=compute_{arch}", f"-code=sm_{code}"],
             ["-gencode", f"arch=compute_{arch},code=sm_{code}"],
             [f"-gencode=arch=compute_{arch},code=[sm_{code},compute_{arch}]"],
-            chance.choice([[], ["-arch=all-major"], [f"-arch=sm{arch}"], ["-gencode", f"arch=sm_{arch},code=sm_{code}"]]),
+            chance.choice(
+                [[], ["-arch=all-major"], [f"-arch=sm{arch}"], ["-gencode", f"arch=sm_{arch},code=sm_{code}"]]
+            ),
         ]
     )
 
@@ -57,7 +59,9 @@ class RealNvccTest(ProgramTest):
         cases = {}
         for index in range(COUNT):
             flags = [flag for _ in range(chance.randint(1, 2)) for flag in random_flags(chance)] + ["-c", "app.cu"]
-            self.write(f"{index}.sh", f"#!/bin/bash\n#SBATCH -t 10\nmodule load cuda/{release}\nnvcc {shlex.join(flags)}\n")
+            self.write(
+                f"{index}.sh", f"#!/bin/bash\n#SBATCH -t 10\nmodule load cuda/{release}\nnvcc {shlex.join(flags)}\n"
+            )
             cases[f"{index}.sh"] = flags
         linted = {file["path"]: file["findings"] for file in self.report("--cluster", "none", *cases)["files"]}
         shown = {file["path"]: file["builds"] for file in self.report("show", "--cluster", "none", *cases)["files"]}
