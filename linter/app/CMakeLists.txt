@@ -21,3 +21,11 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     target_link_options(sbatchlint PRIVATE "-Wl,--undefined=pthread_${function}")
   endforeach()
 endif()
+
+# The browser's front end is plain C++, so the strict build compiles it too, for its warnings and for clang-tidy.
+if(SBATCHLINT_WERROR)
+  file(GLOB sources CONFIGURE_DEPENDS wasm/*.cpp)
+  add_library(sbatchlint_wasm_objects OBJECT)
+  sbatchlint_add_folders(sbatchlint_wasm_objects ${sources})
+  target_link_libraries(sbatchlint_wasm_objects PRIVATE sbatchlint_grade sbatchlint_rules nlohmann_json::nlohmann_json)
+endif()

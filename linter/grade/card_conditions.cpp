@@ -28,12 +28,12 @@ std::vector<GpuType> chosen_cards(const Job& job) {
   std::vector<GpuType> cards;
   for (const GpuAsk& ask : asks) {
     Request choice{.clusters = request.clusters, .partitions = request.partitions, .constraint = request.constraint};
-    choice.gres = {{{.name = "gpu", .type = ask.item->type}}, ask.origin};
+    choice.gres = {ResourceList{{.name = "gpu", .type = ask.item->type}}, ask.origin};
     auto found = cards_placed(job, choice);
     const bool partition_has_none = found.empty();
     for (const Partition& partition : job.cluster->partitions) {
       if (!partition_has_none) break;
-      choice.partitions = {{partition.name}, ask.origin};
+      choice.partitions = {std::vector{partition.name}, ask.origin};
       for (GpuType& card : cards_placed(job, choice)) found.push_back(std::move(card));
     }
     if (found.empty()) return {};

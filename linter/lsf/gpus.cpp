@@ -82,7 +82,7 @@ std::optional<HeaderProblem> add_gpus(const Directive& directive, const LsfSetti
     }
   }
   request.gpus_per_node = {};
-  (per_task ? request.gpus_per_task : request.gpus_per_node) = {{std::move(ask)}, origin};
+  (per_task ? request.gpus_per_task : request.gpus_per_node) = {ResourceList{ask}, origin};
   return std::nullopt;
 }
 
