@@ -82,7 +82,8 @@ std::optional<HeaderProblem> add_gpus(const Directive& directive, const LsfSetti
     }
   }
   request.gpus_per_node = {};
-  (per_task ? request.gpus_per_task : request.gpus_per_node) = {ResourceList{ask}, origin};
+  Value<ResourceList>& counted = per_task ? request.gpus_per_task : request.gpus_per_node;
+  counted = {ResourceList{ask}, origin};
   return std::nullopt;
 }
 
