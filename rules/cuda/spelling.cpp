@@ -82,7 +82,7 @@ std::string spell_targets(const Catalogue& catalogue, const Build& build, const 
   entries.reserve(targets.size());
   for (const Target target : targets) entries.push_back(list_entry(build.route, target));
   if (with_ptx && build.route == Route::torch) entries.back() += "+PTX";
-  const std::string list = spell_list(build, entries);
+  std::string list = spell_list(build, entries);
   if (!with_ptx || build.route != Route::gromacs || has(build.setting, "COMPUTE")) return list;
   return strf("{} -DGMX_CUDA_TARGET_COMPUTE={}", list, entries.back());
 }

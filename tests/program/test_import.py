@@ -77,10 +77,10 @@ class ImportTest(ProgramTest):
         self.run_program("cluster", "check", "absent.toml", status=2)
 
     def test_installed_profiles_come_before_built_in_ones(self):
-        self.write("home/.config/sbatchlint/clusters/Sagehen.toml", PROFILE.format("Mine"))
-        self.assertIn("Mine", self.run_program("cluster", "show", "sagehen").stdout)
+        self.write("home/.config/sbatchlint/clusters/Sagehen.toml", PROFILE.format("My own site"))
+        self.assertIn("My own site", self.run_program("cluster", "show", "sagehen").stdout)
         self.write("site/sagehen.toml", PROFILE.format("Ours"))
         self.environment["SBATCHLINT_CLUSTER_PATH"] = f"absent:{self.folder / 'site'}"
         listed = self.run_program("cluster", "list", status=0).stdout
         self.assertIn("Ours", listed)
-        self.assertNotIn("Mine", listed)
+        self.assertNotIn("My own site", listed)
