@@ -71,10 +71,10 @@ async function compareScript({ script, profile, usage }) {
   const files = { "job.sh": script, "profile.toml": profile ?? "", "usage.txt": usage ?? "" };
   const args = ["job.sh"];
   if (request.cluster) args.push("--cluster", profile ? "profile.toml" : "none");
+  const shown = await inBrowser({ command: "show", ...request, usage: undefined });
+  assertSameJson(shown, natively(["show", ...args, "--format", "json"], files));
   if (usage) args.push("--usage", "usage.txt");
-  for (const command of ["lint", "show"]) {
-    assertSameJson(await inBrowser({ command, ...request }), natively([command, ...args, "--format", "json"], files));
-  }
+  assertSameJson(await inBrowser({ command: "lint", ...request }), natively(["lint", ...args, "--format", "json"]));
   natively(["lint", ...args, "--fix", "--unsafe-fixes"]);
   const fixed = await inBrowser({ command: "fix", ...request });
   assert.equal(fixed.script, readFileSync(path.join(scratch, "job.sh"), "utf8"));
