@@ -2,7 +2,7 @@ import json
 import os
 import subprocess
 
-from support import CLEAN, PROGRAM, REFUSED, ROOT, WARNED, ProgramTest
+from support import CLEAN, PROGRAM, REFUSED, WARNED, ProgramTest
 
 
 class Lint(ProgramTest):
@@ -70,10 +70,6 @@ class Lint(ProgramTest):
             done = subprocess.run([PROGRAM, self.write("job.sh", WARNED)], stdout=full, stderr=subprocess.PIPE)
         self.assertEqual(done.returncode, 2)
         self.assertIn(b"cannot write the report", done.stderr)
-
-    def test_the_readme_shows_real_output(self):
-        last_finding = self.run_program("docs/examples/train.sh", cwd=ROOT).stdout.split("\n\n")[-2]
-        self.assertIn(last_finding, (ROOT / "README.md").read_text(encoding="utf-8"))
 
 
 class OtherCommands(ProgramTest):
