@@ -54,10 +54,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::vector<std::string_view> split_words(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> words;
-  for (auto begin = text.find_first_not_of(separators); begin != std::string_view::npos;) {
-    const auto end = text.find_first_of(separators, begin);
+  const ByteSet separates(separators);
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = separates.first_in(text, begin);
+    if (end == begin) continue;
+    if (words.empty()) words.reserve(std::min<std::size_t>(text.size() / 2 + 1, 16));
     words.push_back(text.substr(begin, end - begin));
-    begin = text.find_first_not_of(separators, end);
   }
   return words;
 }

@@ -16,9 +16,39 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool is_name_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 
+// Not find(): a short set that is known when compiling becomes a few comparisons.
+constexpr bool is_any(char c, std::string_view set) {
+  for (const char member : set) {
+    if (c == member) return true;
+  }
+  return false;
+}
+
+// is_any as a table, for loops over every byte of a script.
+class ByteSet {
+ public:
+  constexpr explicit ByteSet(std::string_view members) {
+    for (const auto member : members) bits_[index(member) / 64] |= std::uint64_t{1} << index(member) % 64;
+  }
+  constexpr bool operator()(char c) const { return (bits_[index(c) / 64] >> index(c) % 64 & 1) != 0; }
+  // The offset of the first member from `at` on, or the text's size.
+  constexpr std::size_t first_in(std::string_view text, std::size_t at = 0) const {
+    while (at < text.size() && !(*this)(text[at])) ++at;
+    return at;
+  }
+
+ private:
+  static constexpr unsigned index(char c) { return static_cast<unsigned char>(c); }
+
+  std::uint64_t bits_[4] = {};
+};
+
 inline bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> choices) {
-  return std::find(choices.begin(), choices.end(), text) != choices.end();
+  for (const std::string_view choice : choices) {
+    if (choice.size() == text.size() && (text.empty() || choice.front() == text.front()) && choice == text) return true;
+  }
+  return false;
 }
 
 template <typename Range, typename T>

@@ -29,6 +29,7 @@ Status Interpreter::run_builtin(Fields words) {
     if (tested.size() == 2 && tested[0].text.chars == "-v") use(tested[1].text.chars, tested[1].span, true);
     return decide_test(tested, [&](const TracedText& text) { return has_text(text); });
   }
+  if (is_one_of(program, {"source", ".", "unset"})) ++turns_;
   if (program == "exit") flow_ = Flow::exited;
   if (program == "return" && !calls_.empty()) flow_ = Flow::returned;
   if (is_one_of(program, {"break", "continue"}) && context_.shape.in_loop) flow_ = Flow::left_loop;

@@ -60,6 +60,7 @@ Status Interpreter::run_words(const Phrase& phrase, std::size_t first) {
     return {};
   }
   std::vector<Field> words;
+  words.reserve(phrase.words.size() - first);
   const bool was_guarded = context_.guarded;
   context_.guarded = was_guarded || is_one_of(program, {"[", "[[", "test"});
   for (const Span word : std::span(phrase.words).subspan(first)) {
@@ -87,7 +88,7 @@ Status Interpreter::run_words(const Phrase& phrase, std::size_t first) {
 Status Interpreter::dispatch(Fields words, Span span) {
   const auto function = functions_.find(words[0].text.chars);
   if (function == functions_.end()) return run_program(words, span);
-  call(Function(function->second), words.subspan(1));
+  call(Function(function->second), words);
   return {};
 }
 

@@ -2,6 +2,7 @@
 #include <tuple>
 #include <utility>
 
+#include "linter/base/format.h"
 #include "linter/base/text.h"
 #include "linter/shell/interpreter.h"
 
@@ -108,6 +109,7 @@ Status Interpreter::run_condition(const Node& node, std::vector<std::string>& te
   context_.shape.in_condition = true;
   const std::size_t first_use = body_.uses.size();
   const Status status = run(node);
+  ++turns_;
   note_tested(first_use, tested);
   return status;
 }
@@ -125,6 +127,7 @@ Status Interpreter::run_and_or(const Node& node) {
       choose({[&] { own = run(child); }, [] {}}, tested);
       if (own == !child.needs) status = own;  // as it would be had the child been skipped
     }
+    ++turns_;
     note_tested(first_use, tested);
   }
   return status;
@@ -156,6 +159,7 @@ void Interpreter::run_conditional(std::span<const Node> clauses) {
 }
 
 void Interpreter::run_cases(const Node& node) {
+  ++turns_;
   const Scope scope(*this);
   const std::size_t first_use = body_.uses.size();
   const bool was_guarded = std::exchange(context_.guarded, true);
@@ -215,6 +219,7 @@ void Interpreter::run_while(const Node& node) {
 
 // The body is followed once, with whatever it changes unknown both in it and after it.
 void Interpreter::repeat(bool at_least_once, const Path& body) {
+  ++turns_;
   const auto pass = [&](bool rehearsal) {
     const Scope scope(*this);
     context_.rehearsal = rehearsal;
@@ -266,19 +271,22 @@ void Interpreter::isolate(const Path& path) {
   state_.take_back(before);
 }
 
-void Interpreter::call(const Function& function, Fields arguments) {
+void Interpreter::call(const Function& function, Fields words) {
   for (Call& running : calls_) {
     if (running.body != function.body) continue;
+    if (running.turns == turns_ && !body_.limit) {
+      body_.limit = {strf("the function {} calls itself with no test to stop it", words[0].text.chars), words[0].span};
+    }
     running.uncertain = true;
     return lose_track();
   }
   const Scope scope(*this);
   context_.text = function.text;
-  context_.arguments = items_of(arguments);
+  context_.arguments = items_of(words.subspan(1));
   const Flow doubt = doubt_;
   const bool moved = std::exchange(arguments_moved_, false);
   const State::Checkpoint before = state_.checkpoint();
-  calls_.push_back({function.body, depth_ + 3});  // the body, the command, the program
+  calls_.push_back({function.body, depth_ + 3, turns_});  // the body, the command, the program
   run(*function.body);
   const Call finished = std::move(calls_.back());
   calls_.pop_back();

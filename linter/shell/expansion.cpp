@@ -8,6 +8,8 @@
 namespace sbatchlint::shell {
 namespace {
 
+constexpr ByteSet may_expand(std::string_view("\\$`'\"<>~{\0", 10));
+
 // Whether the name at `name` is assigned or stepped by the expression.
 bool is_changed_at(std::string_view expression, Span name) {
   const std::string_view before = trim(expression.substr(0, name.begin));
@@ -22,7 +24,7 @@ bool is_changed_at(std::string_view expression, Span name) {
 
 // The end of {a,b} or {1..4} at `at`, or `at` itself.
 std::size_t end_of_brace_list(std::string_view text, std::size_t at) {
-  const std::size_t close = text.find_first_of("{}$'\"", at + 1);
+  const std::size_t close = ByteSet("{}$'\"").first_in(text, at + 1);
   if (char_at(text, close) != '}') return at;
   const std::string_view inside = text.substr(at, close - at);
   return has(inside, ",") || has(inside, "..") ? close + 1 : at;
@@ -50,6 +52,11 @@ void Interpreter::expand(Span part, Quoting quoting, FieldBuilder& out) {
   const std::string_view text = typed({0, part.end});
   const bool bare = quoting == Quoting::none;
   for (std::size_t at = part.begin, end = 0; at < part.end; at = end) {
+    end = may_expand.first_in(text, at);
+    if (end > at) {
+      out.add_known(*context_.text, {at, end});
+      continue;
+    }
     const char c = text[at];
     end = at + 1;
     if (c == '\\') {
@@ -125,9 +132,10 @@ TracedText Interpreter::substitute(Span whole, Span commands) {
   Mark mark = mark_at(origin(whole));
   const bool backquoted = typed(whole).starts_with('`');
   TracedText text;
-  for (std::size_t at = commands.begin; at < commands.end; ++at) {
+  if (!backquoted) text.append(*context_.text, commands);
+  for (std::size_t at = commands.begin; backquoted && at < commands.end; ++at) {
     const std::string_view rest = typed({at, commands.end});
-    if (backquoted && rest[0] == '\\' && is_any(char_at(rest, 1), "$`\\")) ++at;
+    if (rest[0] == '\\' && is_any(char_at(rest, 1), "$`\\")) ++at;
     text.push(context_.text->chars[at], context_.text->marks[at]);
   }
   if (trim(text.chars) == "pwd") mark.stands_for = trails_.extend(0, "PWD");

@@ -22,11 +22,16 @@ class FieldBuilder {
     current().text.push(c, mark);
     if (c == unknown_text && !quoted && splits_) current().may_split = true;
   }
+  // A stretch with no unknown_text in it.
+  void add_known(const TracedText& text, Span part) { current().text.append(text, part); }
   // The result of an expansion, which is split at white space unless quoted.
   void add_expanded(const TracedText& text, bool quoted) {
     if (quoted || !splits_) return current().text.append(text);
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      is_space(text.chars[at]) ? end_field() : add(text.chars[at], text.marks[at], false);
+    static constexpr ByteSet is_special(std::string_view(" \t\n\v\f\r\0", 7));
+    for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
+      end = is_special.first_in(text.chars, at);
+      if (end > at) add_known(text, {at, end});
+      if (end < text.size()) is_space(text.chars[end]) ? end_field() : add(unknown_text, text.marks[end], false);
     }
   }
   void end_field() { open_ = false; }

@@ -79,6 +79,7 @@ class Interpreter {
   struct Call {
     const Node* body;
     std::size_t depth;                              // of the programs that its body runs directly
+    std::size_t turns;                              // turns_ when it began
     std::map<std::string, VariablePointer> hidden;  // by its locals
     bool uncertain = false;                         // it may have returned early, or called itself
   };
@@ -103,7 +104,7 @@ class Interpreter {
   void repeat(bool at_least_once, const Path& body);
   void choose(const std::vector<Path>& paths, const std::vector<std::string>& tested);
   void isolate(const Path& path);
-  void call(const Function& function, Fields arguments);
+  void call(const Function& function, Fields words);
   Status decided(Status status) const { return context_.rehearsal ? Status() : status; }
   bool always() const { return context_.shape.always && doubt_ == Flow::onward; }
   std::vector<std::string> tested() const;
@@ -118,7 +119,10 @@ class Interpreter {
   void add_redirects(const Phrase& phrase);
   std::vector<Word> words_of(Fields fields);
   void record(Fields words, Span span);
-  void lose_track() { body_.complete_but_for_sources = false; }
+  void lose_track() {
+    body_.complete_but_for_sources = false;
+    ++turns_;
+  }
 
   // builtins.cpp
   Status run_builtin(Fields words);
@@ -160,7 +164,7 @@ class Interpreter {
   Body& body_;
   Scheduler scheduler_;
   Environment environment_;
-  Budget budget_;
+  Budget budget_{body_.work};
   Trails trails_;
   State state_{body_, trails_, budget_};
   Context context_;
@@ -170,6 +174,7 @@ class Interpreter {
   std::vector<std::unique_ptr<Program>> programs_;
   std::map<std::string, Function, std::less<>> functions_;
   std::vector<Call> calls_;
+  std::size_t turns_ = 0;  // counts what could end a recursion: tests, loops, and changes to the functions
   std::size_t pipelines_ = 0;
   std::size_t depth_ = 0;
   bool exports_all_ = false;      // set -a

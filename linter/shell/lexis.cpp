@@ -17,9 +17,10 @@ std::size_t end_of_escaped_quote(std::string_view text, std::size_t at) {
 }
 
 std::size_t end_of_double_quotes(std::string_view text, std::size_t at, std::size_t depth) {
-  for (++at; at < text.size();) {
+  static constexpr ByteSet is_special("\"\\`$");
+  for (++at; (at = is_special.first_in(text, at)) < text.size();) {
     if (text[at] == '"') return at + 1;
-    const bool plain = text[at] == '\'' || (text[at] == '$' && char_at(text, at + 1) == '\'');
+    const bool plain = text[at] == '$' && char_at(text, at + 1) == '\'';
     at = plain ? at + 1 : end_of_piece(text, at, depth);
   }
   return unclosed;
@@ -107,8 +108,9 @@ std::size_t end_of_brackets(std::string_view text, std::size_t at, std::size_t d
 }
 
 std::size_t end_of_word(std::string_view text, std::size_t at, std::size_t depth) {
+  static constexpr ByteSet is_special(" \t\r\n;&|<>()\\`\"'$");
   const std::size_t begin = at;
-  while (at < text.size()) {
+  while ((at = is_special.first_in(text, at)) < text.size()) {
     const char c = text[at];
     if (is_any(c, "<>") && char_at(text, at + 1) == '(') {
       at = end_of_brackets(text, at + 1, depth);

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "linter/base/span.h"
+#include "linter/base/text.h"
 
 // Where the quotes, expansions, words and here-documents of shell text end.
 namespace sbatchlint::shell {
@@ -11,9 +12,8 @@ namespace sbatchlint::shell {
 constexpr std::size_t unclosed = std::string_view::npos;
 
 constexpr char char_at(std::string_view text, std::size_t at) { return at < text.size() ? text[at] : '\n'; }
-constexpr bool is_any(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
-constexpr bool ends_word(char c) { return is_any(c, " \t\r\n;&|<>()"); }
+inline constexpr ByteSet ends_word(" \t\r\n;&|<>()");
 
 std::size_t end_of_line(std::string_view text, std::size_t at);
 std::size_t end_of_name(std::string_view text, std::size_t at);  // `at` when no variable name starts there

@@ -36,13 +36,15 @@ class Nested {
 
 class Budget {
  public:
+  explicit Budget(std::size_t& spent) : spent_(spent) {}
+
   void spend(std::size_t work) {
     spent_ += work;
     if (spent_ > max_work) throw LimitReached{"the script's variables and functions expand to too much text"};
   }
 
  private:
-  std::size_t spent_ = 0;
+  std::size_t& spent_;
 };
 
 }  // namespace sbatchlint::shell

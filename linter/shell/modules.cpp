@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "linter/base/text.h"
+#include "linter/model/options.h"
 #include "linter/shell/limits.h"
 
 namespace sbatchlint::shell {
@@ -24,7 +25,7 @@ constexpr std::pair<std::string_view, ModuleAction> module_verbs[] = {
 
 std::optional<ModuleAction> module_action(std::string_view verb) {
   for (const auto& [verbs, action] : module_verbs) {
-    if (contains(split_words(verbs), verb)) return action;
+    if (is_listed(verb, verbs)) return action;
   }
   return std::nullopt;
 }

@@ -15,17 +15,18 @@ constexpr std::pair<std::string_view, std::string_view> closers[] = {{"if", "fi"
 constexpr std::string_view redirect_operators[] = {"&>>", "<<<", "<<-", "&>", "<<", ">>",
                                                    "<>",  ">&",  "<&",  ">|", "<",  ">"};
 constexpr std::string_view control_operators[] = {";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|"};
+constexpr std::size_t usual_words = 4;
 
 class Outliner {
  public:
-  explicit Outliner(std::string_view script) : script_(script) { outline_.text.assign(script.size() + 2, ' '); }
+  explicit Outliner(std::string_view script) : script_(script) {}
 
   Outline read() && {
     while (skip_lines(), at_ < script_.size()) {
       if (!read_operator() && !read_keyword()) read_command();
     }
     if (!open_.empty()) note_fault();
-    outline_.text.back() = '\n';
+    if (!outline_.is_one_run()) outline_.text += '\n';
     return std::move(outline_);
   }
 
@@ -34,9 +35,18 @@ class Outliner {
   bool sees(std::string_view text) const { return script_.substr(at_).starts_with(text); }
   bool sees_word(std::string_view word) const { return sees(word) && ends_word(peek(word.size())); }
   std::string_view text(Span span) const { return script_.substr(span.begin, span.size()); }
-  void show(std::size_t at, std::string_view token) { outline_.text.replace(at, token.size(), token); }
+  void show(std::string_view token) {
+    outline_.text += token;
+    outline_.text += ' ';
+    starts_statement_ = is_one_of(token, {";", "&", "then", "else", "do", "{", "(", "x)"});
+    run_end_ = nullptr;
+  }
+  void show_as(std::string_view token, const Phrase& phrase) {
+    outline_.heads.emplace_hint(outline_.heads.end(), outline_.text.size(), &phrase);
+    show(token);
+  }
   void keep(std::string_view token) {
-    show(at_, token);
+    show(token);
     at_ += token.size();
   }
   void note_fault() {
@@ -71,7 +81,7 @@ class Outliner {
   void end_command() {
     skip_blanks();
     if (peek() != '\n') return;
-    show(at_, ";");
+    show(";");
     stages_ = 0;
   }
 
@@ -100,15 +110,14 @@ class Outliner {
     return false;
   }
 
-  Phrase& start_phrase(Phrase::Kind kind = Phrase::Kind::words) {
-    return outline_.phrases[at_] = {.kind = kind, .span = {at_, at_}};
-  }
+  Phrase& start_phrase() { return outline_.phrases.emplace_back(Phrase{.span = {at_, at_}}); }
 
   void read_words(Phrase& phrase) {
     while (skip_blanks(), true) {
       if (!read_redirect(phrase)) {
         const Span word = take_word();
         if (word.empty()) return;
+        if (phrase.words.empty()) phrase.words.reserve(usual_words);
         phrase.words.push_back(word);
       }
       phrase.span.end = at_;
@@ -151,8 +160,9 @@ class Outliner {
     if (sees_word("[[")) read_double_brackets(phrase);
     if (!read_arithmetic(phrase) && phrase.words.empty() && peek() == '(') return open("(", ")");
     read_words(phrase);
-    if (phrase.words.size() == 1 && skip_empty_parentheses()) return show(phrase.span.begin, "x()");
-    show(phrase.span.begin, "x");
+    if (phrase.words.size() == 1 && skip_empty_parentheses()) return show_as("x()", phrase);
+    if (starts_statement_ && peek() == '\n') return add_to_run(phrase);
+    show_as("x", phrase);
     while (peek() == '(') {  // bash refuses this; keep the rest of the script in step
       note_fault();
       at_ = std::min(end_of_brackets(script_, at_), end_of_line(script_, at_));
@@ -161,8 +171,23 @@ class Outliner {
     end_command();
   }
 
+  // A simple command that is a statement of its own, and ends its line.
+  void add_to_run(Phrase& phrase) {
+    if (run_end_) {
+      run_end_->next = &phrase;
+    } else {
+      show_as("x", phrase);
+      end_command();
+    }
+    run_end_ = &phrase;
+  }
+
   void open(std::string_view opener, std::string_view closer) {
     keep(opener);
+    owe(closer);
+  }
+
+  void owe(std::string_view closer) {
     open_.push_back(closer);
     check_nesting(open_.size());
   }
@@ -174,16 +199,17 @@ class Outliner {
     }
     open_.pop_back();
     keep(closer);
-    Phrase& trailer = outline_.trailers[at_];
+    Phrase& trailer = start_phrase();
+    outline_.trailers[outline_.text.size() - 1] = &trailer;
     while (skip_blanks(), read_redirect(trailer)) continue;
     // A keyword may follow at once, as in `if (a) then`.
-    if (is_blank(char_at(script_, at_ - 1)) && !ends_word(peek())) show(at_ - 1, ";");
+    if (!ends_word(peek())) show(";");
     end_command();
   }
 
   bool read_operator() {
     if (peek() == ')') return close(")"), true;
-    if (sees("&>")) return false;
+    if (!is_any(peek(), ";&|") || sees("&>")) return false;
     for (const std::string_view token : control_operators) {
       if (!sees(token)) continue;
       const bool is_pipe = is_one_of(token, {"|", "|&"});
@@ -203,19 +229,20 @@ class Outliner {
     if (peek() == '(') ++at_;
     for (read_words(phrase); peek() == '|'; read_words(phrase)) ++at_;
     if (peek() != ')' || phrase.words.empty()) return note_fault();
-    show(phrase.span.begin, "x)");
+    show_as("x)", phrase);
     ++at_;
   }
 
   void read_case_head() {
     Phrase& phrase = start_phrase();
-    open("case", "esac");
+    take_word();
+    show_as("case x in", phrase);
+    owe("esac");
     skip_blanks();
     phrase.words.push_back(take_word());
     skip_lines();
     if (!sees_word("in") || phrase.words[0].empty()) return note_fault();
     at_ += 2;
-    if (at_ - phrase.span.begin >= 9) show(phrase.span.begin, "case x in");
     read_patterns();
   }
 
@@ -227,7 +254,7 @@ class Outliner {
     if (phrase.words.empty()) return note_fault();
     skip_lines();
     if (peek() == ';') ++at_;
-    show(phrase.span.begin, at_ - phrase.span.begin > 5 ? "for x;" : "for x");
+    show_as("for x;", phrase);
   }
 
   void read_function_head() {
@@ -237,7 +264,7 @@ class Outliner {
     phrase.words.push_back(take_word());
     skip_blanks();
     skip_empty_parentheses();
-    show(phrase.span.begin, "x()");
+    show_as("x()", phrase);
   }
 
   // The grammar does not know `time` before a compound command.
@@ -279,6 +306,8 @@ class Outliner {
   std::size_t at_ = 0;
   std::size_t faults_ = 0;
   std::size_t stages_ = 0;
+  bool starts_statement_ = true;
+  Phrase* run_end_ = nullptr;                                      // null unless a run is the last thing shown
   std::vector<std::string_view> open_;                             // the closers still owed
   std::vector<std::pair<Phrase*, std::size_t>> awaited_heredocs_;  // their bodies start on the next line
 };

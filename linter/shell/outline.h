@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 #include <string_view>
@@ -25,15 +26,22 @@ struct Phrase {
   Span span;
   std::vector<Span> words;
   std::vector<TypedRedirect> redirects;
+  const Phrase* next = nullptr;  // in a run of simple commands
 };
 
 // tree-sitter-bash is sound on control structure, but it splits words, merges lines, misplaces redirects and loses
-// here-documents. So it is shown an outline, in which each phrase is one plain token at its own offset.
+// here-documents. So it is shown an outline, in which a phrase or a whole run of simple commands is one plain token:
+// "x ; if x ; then x | x ; fi ; ". That is also several times quicker to parse than the script.
 struct Outline {
+  using Places = std::map<std::size_t, const Phrase*>;  // by offset in `text`
+
   std::string text;
-  std::map<std::size_t, Phrase> phrases;   // by where their node begins
-  std::map<std::size_t, Phrase> trailers;  // redirects, by where their compound command ends
+  std::deque<Phrase> phrases;
+  Places heads;     // by where their node begins
+  Places trailers;  // redirects, by where their compound command ends
   bool damaged = false;
+
+  bool is_one_run() const { return heads.size() == 1 && (text == "x ; " || text == "x "); }
 };
 
 Outline outline_of(std::string_view script);

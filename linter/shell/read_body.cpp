@@ -9,13 +9,18 @@ namespace {
 
 // The script as it would be with no byte order mark and Unix line ends; the header's rules report those.
 TracedText script_text(std::string_view bytes) {
-  if (bytes.size() > max_script_bytes) throw LimitReached{"the script is larger than 2 MB"};
+  if (bytes.size() > max_script_bytes) throw LimitReached{"the script is larger than 2 MiB"};
   if (bytes.find(unknown_text) != std::string_view::npos) throw LimitReached{"the script holds a NUL byte"};
   TracedText text;
   text.chars.reserve(bytes.size());
   text.marks.reserve(bytes.size());
   for (std::size_t at = bytes.starts_with(byte_order_mark) ? byte_order_mark.size() : 0; at < bytes.size(); ++at) {
-    if (!bytes.substr(at).starts_with("\r\n")) text.push(bytes[at], mark_at({at, at + 1}));
+    const std::size_t end = std::min(bytes.find("\r\n", at), bytes.size());
+    text.chars += bytes.substr(at, end - at);
+    text.marks.resize(text.size());
+    for (auto mark = text.marks.end() - static_cast<std::ptrdiff_t>(end - at); at < end; ++at) {
+      *mark++ = mark_at({at, at + 1});
+    }
   }
   return text;
 }

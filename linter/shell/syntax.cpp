@@ -3,6 +3,7 @@
 #include <tree_sitter/api.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <memory>
 #include <utility>
 
@@ -83,13 +84,19 @@ Node::Kind kind_of(std::string_view type) {
   return Node::Kind::damaged;
 }
 
+void add_run(const Phrase* first, Node& parent) {
+  for (const Phrase* phrase = first; phrase; phrase = phrase->next) {
+    parent.children.push_back({.kind = Node::Kind::command, .phrase = phrase});
+  }
+}
+
 class TreeReader {
  public:
   explicit TreeReader(const Outline& outline) : outline_(outline) {}
 
   Node read(TSNode from) {
     const Nested nested(depth_);
-    Node node{.kind = kind_of(type_of(from)), .phrase = find(outline_.phrases, ts_node_start_byte(from))};
+    Node node{.kind = kind_of(type_of(from)), .phrase = find(outline_.heads, ts_node_start_byte(from))};
     if (node.kind == Node::Kind::command) return node.phrase ? node : Node{};
     if (node.kind == Node::Kind::and_or || node.kind == Node::Kind::pipeline) return read_chain(from, node.kind);
     if (!is_one_of(type_of(from), {"program", "do_group", "case_item", "negated_command", "function_definition"})) {
@@ -107,9 +114,9 @@ class TreeReader {
   }
 
  private:
-  static const Phrase* find(const std::map<std::size_t, Phrase>& phrases, std::size_t offset) {
+  static const Phrase* find(const Outline::Places& phrases, std::size_t offset) {
     const auto found = phrases.find(offset);
-    return found == phrases.end() ? nullptr : &found->second;
+    return found == phrases.end() ? nullptr : found->second;
   }
 
   void add(TSNode child, Node& parent) {
@@ -117,11 +124,11 @@ class TreeReader {
     if (type == "&" && !parent.children.empty()) parent.children.back().background = true;
     if (type == ";&" || type == ";;&") parent.falls_through = true;
     if (!ts_node_is_named(child)) return;
-    if (ts_node_child_count(child) > 0) {
+    const bool is_leaf = ts_node_child_count(child) == 0;
+    if (type == "command" || (is_leaf && parent.kind == Node::Kind::damaged)) {
+      add_run(find(outline_.heads, ts_node_start_byte(child)), parent);
+    } else if (!is_leaf) {
       parent.children.push_back(read(child));
-    } else if (const Phrase* phrase = find(outline_.phrases, ts_node_start_byte(child))) {
-      if (parent.kind == Node::Kind::damaged)
-        parent.children.push_back({.kind = Node::Kind::command, .phrase = phrase});
     }
   }
 
@@ -166,9 +173,16 @@ class TreeReader {
 }  // namespace
 
 Node parse_outline(const Outline& outline, bool& damaged) {
+  damaged = outline.damaged;
+  // Most substitutions, and many scripts, have no structure to parse.
+  if (outline.is_one_run()) {
+    Node run;
+    add_run(outline.heads.begin()->second, run);
+    return run;
+  }
   const Tree tree = parse_within_limits(outline.text);
   const TSNode root = ts_tree_root_node(tree.get());
-  damaged = outline.damaged || ts_node_has_error(root);
+  damaged = damaged || ts_node_has_error(root);
   return TreeReader(outline).read(root);
 }
 

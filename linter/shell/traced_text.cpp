@@ -85,22 +85,18 @@ void Trails::pass_through(TracedText& text, Trail trail) {
   }
 }
 
-std::vector<std::string> Trails::names(Trail trail) const {
-  std::vector<std::string> result;
-  for (; trail != 0; trail = links_[trail].rest) result.push_back(links_[trail].name);
-  return result;
-}
-
 Word Trails::word_of(const Field& field) const {
   Word word{
       .text = field.text.chars, .span = field.span, .written_at = written_at(field), .may_split = field.may_split};
+  for (auto at = word.text.find(unknown_text); at != std::string::npos; at = word.text.find(unknown_text, at + 1)) {
+    word.unknowns.push_back(last_name(field.text.marks[at].stands_for));
+  }
   Trail previous = 0;
-  for (std::size_t at = 0; at < field.text.size(); ++at) {
-    const Mark& mark = field.text.marks[at];
-    if (word.text[at] == unknown_text) word.unknowns.push_back(last_name(mark.stands_for));
-    if (mark.through == previous || word.variables.size() > 4 * max_trail_length) continue;
+  for (const Mark& mark : field.text.marks) {
+    if (mark.through == previous) continue;
+    if (word.variables.size() > 4 * max_trail_length) break;
     previous = mark.through;
-    for (const std::string& name : names(mark.through)) add_unique(word.variables, name);
+    for (Trail at = previous; at != 0; at = links_[at].rest) add_unique(word.variables, links_[at].name);
   }
   return word;
 }

@@ -59,7 +59,6 @@ class Trails {
   Trail gather(Trail trail, const TracedText& text);  // adds every variable that went into `text`
   void pass_through(TracedText& text, Trail trail);
   const std::string& last_name(Trail trail) const { return links_[trail].name; }
-  std::vector<std::string> names(Trail trail) const;
   Word word_of(const Field& field) const;
 
  private:

@@ -1,8 +1,10 @@
 #include "linter/shell/wrappers.h"
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "linter/base/text.h"
+#include "linter/model/options.h"
 #include "linter/shell/lexis.h"
 
 namespace sbatchlint::shell {
@@ -94,25 +96,20 @@ constexpr WrapperSyntax wrapper_table[] = {
      .runs_nothing = "-i --import"},
 };
 
-// Whether an item of the list is `word`, or starts with it.
-bool is_listed(std::string_view list, std::string_view word, bool as_prefix = false) {
-  if (word.empty()) return false;
-  for (std::size_t at = list.find(word); at != list.npos; at = list.find(word, at + 1)) {
-    if ((at == 0 || list[at - 1] == ' ') && (as_prefix || is_space(char_at(list, at + word.size())))) return true;
-  }
-  return false;
+bool starts_an_item(std::string_view start, std::string_view list) {
+  return list.starts_with(start) || has(list, " " + std::string(start));
 }
 
 std::size_t values_of_option(const WrapperSyntax& syntax, std::string_view option) {
   const bool is_long = option.starts_with("--");
-  if (is_listed(syntax.with_value, option)) return 1;
+  if (is_listed(option, syntax.with_value)) return 1;
   if (!syntax.getopt) {
     if (is_long) option.remove_prefix(1);
-    return is_listed(syntax.with_pair, option) ? 2 : is_listed(syntax.with_value, option);
+    return is_listed(option, syntax.with_pair) ? 2 : is_listed(option, syntax.with_value);
   }
-  if (is_long) return option != "--nvtx" && is_listed(syntax.with_value, option, true);
+  if (is_long) return option != "--nvtx" && starts_an_item(option, syntax.with_value);
   for (std::size_t at = 1; at < option.size(); ++at) {
-    if (is_listed(syntax.with_value, std::string{'-', option[at]})) return at + 1 == option.size();
+    if (is_listed(std::string{'-', option[at]}, syntax.with_value)) return at + 1 == option.size();
   }
   return 0;
 }
@@ -140,7 +137,7 @@ std::optional<WrapperCall> match_syntax(const WrapperSyntax& syntax, std::span<c
   const bool is_env = syntax.names == "env";
   for (std::size_t at = 1; at < words.size(); ++at) {
     const std::string& word = words[at].text.chars;
-    if (is_listed(syntax.runs_nothing, word)) break;
+    if (is_listed(word, syntax.runs_nothing)) break;
     if (word == "--" || (word == ":" && syntax.kind == WrapperKind::launcher)) continue;
     if (word.starts_with('-')) {
       const std::size_t values = values_of_option(syntax, word);
@@ -148,7 +145,7 @@ std::optional<WrapperCall> match_syntax(const WrapperSyntax& syntax, std::span<c
       // -genv NAME=value is one word.
       at += values == 2 && at + 1 < words.size() && has(words[at + 1].text.chars, "=") ? 1 : values;
     } else if (needs_verb) {
-      if (!is_listed(syntax.verbs, word)) break;
+      if (!is_listed(word, syntax.verbs)) break;
       needs_verb = false;
       runs_image = syntax.kind == WrapperKind::container && word == "run";
     } else if (needs_host) {
@@ -187,10 +184,15 @@ bool is_shell_name(std::string_view program) { return is_one_of(program, {"sh", 
 std::optional<WrapperCall> match_wrapper(std::span<const Field> words) {
   const std::string_view program = base_name(words[0].text.chars);
   if (is_shell_name(program)) return match_shell(words);
-  for (const WrapperSyntax& syntax : wrapper_table) {
-    if (is_listed(syntax.names, program)) return match_syntax(syntax, words);
-  }
-  return std::nullopt;
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, const WrapperSyntax*> index;
+    for (const WrapperSyntax& syntax : wrapper_table) {
+      for (const std::string_view name : split_words(syntax.names)) index[name] = &syntax;
+    }
+    return index;
+  }();
+  const auto found = by_name.find(program);
+  return found == by_name.end() ? std::nullopt : match_syntax(*found->second, words);
 }
 
 }  // namespace sbatchlint::shell

@@ -1,6 +1,7 @@
 #include "linter/slurm/misreadings.h"
 
 #include <algorithm>
+#include <array>
 
 #include "linter/slurm/cursor.h"
 
@@ -111,7 +112,7 @@ MaybeProblem variable_in(const LineView& line) {
                            "~ is not expanded in a directive: sbatch takes it for a folder's name",
                            "write the full path of your home folder, or a path from where you submit"};
     }
-    for (std::size_t at = 0; at < text.size(); ++at) {
+    for (std::size_t at = 0; (at = ByteSet("$`").first_in(text, at)) < text.size(); ++at) {
       const std::size_t begin = parsed.span.begin + at;
       if (begin >= line.span.end) break;
       const Span span{begin, begin + expansion_size(line.source.text({begin, line.span.end}))};
@@ -254,7 +255,12 @@ std::size_t expansion_size(std::string_view text) {
 
 std::optional<Span> find_placeholder(std::string_view text) {
   constexpr std::size_t longest = 200;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  static constexpr ByteSet may_open = [] {
+    std::array<char, std::size(placeholder_delimiters)> firsts{};
+    std::ranges::transform(placeholder_delimiters, firsts.begin(), [](const auto& pair) { return pair.opener[0]; });
+    return ByteSet({firsts.data(), firsts.size()});
+  }();
+  for (std::size_t at = 0; (at = may_open.first_in(text, at)) < text.size(); ++at) {
     for (const auto& [opener, closer, around_name] : placeholder_delimiters) {
       if (text[at] != opener[0] || !text.substr(at).starts_with(opener)) continue;
       const std::string_view rest = text.substr(at + opener.size(), longest);

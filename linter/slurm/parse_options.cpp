@@ -71,7 +71,9 @@ class OptionParser {
       takes = its_takes;
     };
     for (const Option& option : vocabulary_.options) {
-      if (option.exists_in(vocabulary_.release)) consider(option.name, &option, option.takes);
+      // Every name starts with two dashes, so the third character rules most of them out.
+      const bool may_match = parsed.name.size() == 2 || option.name[2] == parsed.name[2];
+      if (may_match && option.exists_in(vocabulary_.release)) consider(option.name, &option, option.takes);
     }
     for (const std::string& plugin : vocabulary_.plugin_options) {
       consider("--" + plugin.substr(0, plugin.find('=')), nullptr,
