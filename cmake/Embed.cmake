@@ -10,3 +10,19 @@ function(sbatchlint_embed target function base)
   target_sources(${target} PRIVATE "${output}")
   set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
+
+# As sbatchlint_embed, for TOML files, which are parsed now. FUNCTION returns `std::span<const EmbeddedToml>`.
+function(sbatchlint_embed_toml target function base)
+  set(output "${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp")
+  add_custom_command(OUTPUT "${output}" VERBATIM COMMENT "Embedding ${function}" DEPENDS ${ARGN} embed_toml
+    COMMAND embed_toml "${function}" "${base}" "${output}" ${ARGN})
+  target_sources(${target} PRIVATE "${output}")
+  set_source_files_properties("${output}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+add_executable(embed_toml "${PROJECT_SOURCE_DIR}/linter/app/embed/embed_toml.cpp")
+target_link_libraries(embed_toml PRIVATE sbatchlint_base)
+if(EMSCRIPTEN)
+  # CMake runs it under Node.js. See linter/app/wasm for -O1.
+  target_link_options(embed_toml PRIVATE -O1 -sASSERTIONS=0 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB)
+endif()

@@ -1,5 +1,7 @@
 #include "linter/base/toml.h"
 
+#include <algorithm>
+
 #include "linter/base/format.h"
 #include "linter/base/text.h"
 #include "linter/base/utf8.h"
@@ -21,23 +23,40 @@ std::string toml_quoted(std::string_view text) {
   return quoted + '"';
 }
 
+TomlReader::TomlReader(const TomlValue& table, std::vector<Error>& errors)
+    : table_(table), errors_(errors), taken_(table.children.size()) {
+  constexpr std::size_t most_to_scan = 32;
+  if (table.children.size() <= most_to_scan) return;
+  for (const TomlValue& child : table.children) by_key_.push_back(&child);
+  std::ranges::sort(by_key_, {}, &TomlValue::key);
+}
+
 TomlReader::~TomlReader() {
   for (const TomlValue& child : table_.children) {
-    if (contains(asked_, child.key)) continue;
-    errors_.push_back({strf("unknown key \"{}\"{}", child.key, did_you_mean(child.key, asked_)), child.line});
+    if (taken_[&child - table_.children.begin()]) continue;
+    const auto missing = split_words(missing_, "\n");
+    const std::string hint = did_you_mean(child.key, {missing.begin(), missing.end()});
+    errors_.push_back({strf("unknown key \"{}\"{}", child.key, hint), child.line});
   }
 }
 
 const TomlValue* TomlReader::find(std::string_view key) const {
-  for (const TomlValue& child : table_.children) {
-    if (child.key == key) return &child;
+  if (!by_key_.empty()) {
+    const auto found = std::ranges::lower_bound(by_key_, key, {}, &TomlValue::key);
+    return found != by_key_.end() && (*found)->key == key ? *found : nullptr;
   }
-  return nullptr;
+  const TomlValue* found = std::ranges::find(table_.children, key, &TomlValue::key);
+  return found == table_.children.end() ? nullptr : found;
 }
 
 const TomlValue* TomlReader::any(std::string_view key) {
-  asked_.emplace_back(key);
-  return find(key);
+  const TomlValue* value = find(key);
+  if (value) {
+    taken_[value - table_.children.begin()] = true;
+  } else {
+    missing_.append(key).push_back('\n');
+  }
+  return value;
 }
 
 const TomlValue* TomlReader::typed(std::string_view key, TomlValue::Kind kind, std::string_view expected) {
@@ -66,7 +85,7 @@ std::vector<const TomlValue*> TomlReader::items(std::string_view key, TomlValue:
 
 std::optional<std::string> TomlReader::text(std::string_view key) {
   const TomlValue* value = typed(key, TomlValue::Kind::text, "a text in quotes");
-  return value ? std::optional(value->text) : std::nullopt;
+  return value ? std::optional(std::string(value->text)) : std::nullopt;
 }
 
 std::string TomlReader::required_text(std::string_view key) {
@@ -76,7 +95,7 @@ std::string TomlReader::required_text(std::string_view key) {
 
 std::vector<std::string> TomlReader::texts(std::string_view key) {
   std::vector<std::string> found;
-  for (const TomlValue* item : items(key, TomlValue::Kind::text, "a text in quotes")) found.push_back(item->text);
+  for (const TomlValue* item : items(key, TomlValue::Kind::text, "a text in quotes")) found.emplace_back(item->text);
   return found;
 }
 
@@ -113,7 +132,7 @@ std::optional<MiB> TomlReader::size(std::string_view key) {
 std::vector<std::string> TomlReader::keys() const {
   std::vector<std::string> names;
   names.reserve(table_.children.size());
-  for (const TomlValue& child : table_.children) names.push_back(child.key);
+  for (const TomlValue& child : table_.children) names.emplace_back(child.key);
   return names;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,21 +12,42 @@
 
 namespace sbatchlint {
 
-// A parsed TOML value as plain data, so that one file alone pays for the toml++ header.
+// A parsed TOML value as plain data, so that one file alone pays for the toml++ header, and so that it can be a
+// constant. It owns nothing.
 struct TomlValue {
-  enum class Kind { table, array, text, integer, decimal, boolean };
+  enum class Kind : std::uint8_t { table, array, text, integer, decimal, boolean };
+  struct Children {
+    const TomlValue* first = nullptr;
+    const TomlValue* after_last = nullptr;
+
+    const TomlValue* begin() const { return first; }
+    const TomlValue* end() const { return after_last; }
+    bool empty() const { return first == after_last; }
+    std::size_t size() const { return static_cast<std::size_t>(after_last - first); }
+  };
 
   Kind kind = Kind::table;
-  std::string key;  // empty for the items of an array
+  bool boolean = false;
   int line = 0;
-  std::string text;  // a date is text too
+  std::string_view key;   // empty for the items of an array
+  std::string_view text;  // a date is text too
   std::int64_t integer = 0;
   double decimal = 0;
-  bool boolean = false;
-  std::vector<TomlValue> children;  // in the order of the file
+  Children children;  // in the order of the file
 };
 
-Result<TomlValue> parse_toml(std::string_view text);
+// The top table of a file, which keeps all that is below it alive.
+struct TomlDocument : TomlValue {
+  std::shared_ptr<const void> storage;
+};
+
+Result<TomlDocument> parse_toml(std::string_view text);
+
+// A file that was parsed during the build; see cmake/Embed.cmake.
+struct EmbeddedToml {
+  std::string_view path;
+  const TomlValue* document;
+};
 
 // `text` as a TOML string, with its quotes.
 std::string toml_quoted(std::string_view text);
@@ -34,7 +56,7 @@ std::string toml_quoted(std::string_view text);
 // goes out of scope, every key that nobody asked for is noted as unknown.
 class TomlReader {
  public:
-  TomlReader(const TomlValue& table, std::vector<Error>& errors) : table_(table), errors_(errors) {}
+  TomlReader(const TomlValue& table, std::vector<Error>& errors);
   TomlReader(const TomlReader&) = delete;
   TomlReader& operator=(const TomlReader&) = delete;
   ~TomlReader();
@@ -73,7 +95,9 @@ class TomlReader {
 
   const TomlValue& table_;
   std::vector<Error>& errors_;
-  std::vector<std::string> asked_;
+  std::vector<bool> taken_;               // for each child
+  std::string missing_;                   // the keys asked for in vain, a line each: what an unknown one may stand for
+  std::vector<const TomlValue*> by_key_;  // the children of a large table, sorted
 };
 
 }  // namespace sbatchlint

@@ -69,12 +69,16 @@ SiteCuda read_site_cuda(TomlReader& table) {
 Result<Cluster, std::vector<Error>> read_profile(std::string_view toml, const Catalogue& catalogue) {
   const auto document = parse_toml(toml);
   if (!document) return std::vector{document.error()};
-  if (const auto error = newer_profile_format(*document)) return std::vector{*error};
+  return read_profile(*document, catalogue);
+}
+
+Result<Cluster, std::vector<Error>> read_profile(const TomlValue& document, const Catalogue& catalogue) {
+  if (const auto error = newer_profile_format(document)) return std::vector{*error};
 
   Cluster cluster;
   std::vector<Error> errors;
   {
-    TomlReader top(*document, errors);  // notes the unknown keys as it goes out of scope
+    TomlReader top(document, errors);  // notes the unknown keys as it goes out of scope
     read_site_identity(top, cluster);
     read_site_scheduler(top, cluster);
     top.tables("cuda", [&](TomlReader& table) { cluster.cuda = read_site_cuda(table); });

@@ -4,11 +4,13 @@
 #include <vector>
 
 #include "linter/base/result.h"
+#include "linter/base/toml.h"
 #include "linter/model/cluster.h"
 
 namespace sbatchlint::cluster {
 
 // The cluster, which points into `catalogue`, or every mistake in the profile in the order of its lines.
 Result<Cluster, std::vector<Error>> read_profile(std::string_view toml, const Catalogue& catalogue);
+Result<Cluster, std::vector<Error>> read_profile(const TomlValue& document, const Catalogue& catalogue);
 
 }  // namespace sbatchlint::cluster

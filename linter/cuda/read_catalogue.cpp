@@ -126,12 +126,10 @@ void read_build_systems(TomlReader& file, Catalogue& catalogue) {
 }
 
 template <typename Read>
-std::optional<Error> read_data_file(const std::string& name, std::string_view text, Read read) {
-  const Result<TomlValue> document = parse_toml(text);
-  if (!document) return Error{document.error().in_file(name)};
+std::optional<Error> read_data_file(const std::string& name, const TomlValue& document, Read read) {
   std::vector<Error> errors;
   {
-    TomlReader file(*document, errors);
+    TomlReader file(document, errors);
     read(file);
   }
   if (errors.empty()) return std::nullopt;
@@ -140,7 +138,7 @@ std::optional<Error> read_data_file(const std::string& name, std::string_view te
 
 }  // namespace
 
-Result<Catalogue> read_catalogue(std::string_view gpus_toml, std::string_view cuda_toml) {
+Result<Catalogue> read_catalogue(const TomlValue& gpus_toml, const TomlValue& cuda_toml) {
   Catalogue catalogue;
   const auto read_gpus = [&](TomlReader& file) {
     catalogue.filler_words = file.texts("filler_words");

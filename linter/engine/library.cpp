@@ -8,9 +8,21 @@
 #include "linter/cuda/read_catalogue.h"
 
 namespace sbatchlint {
+namespace {
 
 constexpr std::string_view profile_folder = "clusters/";
 constexpr std::string_view profile_extension = ".toml";
+
+const TomlValue* document_at(std::span<const EmbeddedToml> data, std::string_view path) {
+  const auto found = std::ranges::find(data, path, &EmbeddedToml::path);
+  return found == data.end() ? nullptr : found->document;
+}
+
+std::string builtin_path(std::string_view name) {
+  return strf("{}{}{}", profile_folder, to_lower(name), profile_extension);
+}
+
+}  // namespace
 
 Error unknown_cluster(std::string_view name, const std::vector<std::string>& names) {
   const auto nearest = nearest_name(name, names);
@@ -18,15 +30,15 @@ Error unknown_cluster(std::string_view name, const std::vector<std::string>& nam
                     nearest ? strf(" (did you mean {}?)", *nearest) : "", join(names, ", "))};
 }
 
-Library::Library(std::span<const EmbeddedFile> data) : data_(data) {
-  auto catalogue = cuda::read_catalogue(*find_embedded(data, "gpus.toml"), *find_embedded(data, "cuda.toml"));
+Library::Library(std::span<const EmbeddedToml> data) : data_(data) {
+  auto catalogue = cuda::read_catalogue(*document_at(data, "gpus.toml"), *document_at(data, "cuda.toml"));
   if (!catalogue) throw std::logic_error(catalogue.error().in_file("the built-in GPU tables"));
   catalogue_ = std::move(*catalogue);
 }
 
 std::vector<std::string> Library::builtin_names() const {
   std::vector<std::string> names;
-  for (const EmbeddedFile& file : data_) {
+  for (const EmbeddedToml& file : data_) {
     if (!file.path.starts_with(profile_folder)) continue;
     const std::string_view file_name = base_name(file.path);
     names.emplace_back(file_name.substr(0, file_name.size() - profile_extension.size()));
@@ -34,13 +46,18 @@ std::vector<std::string> Library::builtin_names() const {
   return names;
 }
 
+const TomlValue* Library::builtin_profile(std::string_view name) const {
+  return document_at(data_, builtin_path(name));
+}
+
 Result<const Cluster*> Library::builtin(std::string_view name) const {
-  const std::string path = strf("{}{}{}", profile_folder, to_lower(name), profile_extension);
-  const auto text = find_embedded(data_, path);
-  if (!text) return unknown_cluster(name, builtin_names());
-  const auto cluster = from_profile(*text);
-  if (!cluster) return Error{cluster.error().front().in_file(path)};
-  return *cluster;
+  const TomlValue* profile = builtin_profile(name);
+  if (!profile) return unknown_cluster(name, builtin_names());
+  const std::scoped_lock lock(mutex_);
+  if (const auto known = builtin_clusters_.find(profile); known != builtin_clusters_.end()) return &known->second;
+  auto cluster = cluster::read_profile(*profile, catalogue_);
+  if (!cluster) return Error{cluster.error().front().in_file(builtin_path(name))};
+  return &builtin_clusters_.emplace(profile, std::move(*cluster)).first->second;
 }
 
 Result<const Cluster*, std::vector<Error>> Library::from_profile(std::string_view toml) const {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "linter/base/embedded.h"
 #include "linter/base/result.h"
+#include "linter/base/toml.h"
 #include "linter/model/catalogue.h"
 #include "linter/model/cluster.h"
 
@@ -16,22 +16,24 @@ namespace sbatchlint {
 
 Error unknown_cluster(std::string_view name, const std::vector<std::string>& names);
 
-// The GPU catalogue and the cluster profiles. A profile is parsed when first used and lives as long as the library.
+// The GPU catalogue and the cluster profiles. A profile is read when first used and lives as long as the library.
 // Safe to share between threads.
 class Library {
  public:
-  explicit Library(std::span<const EmbeddedFile> data);
+  explicit Library(std::span<const EmbeddedToml> data);
 
   const Catalogue& catalogue() const { return catalogue_; }
   std::vector<std::string> builtin_names() const;
+  const TomlValue* builtin_profile(std::string_view name) const;  // null when there is none
   // In any letter case. The error lists the names that exist.
   Result<const Cluster*> builtin(std::string_view name) const;
   Result<const Cluster*, std::vector<Error>> from_profile(std::string_view toml) const;
 
  private:
-  std::span<const EmbeddedFile> data_;
+  std::span<const EmbeddedToml> data_;
   Catalogue catalogue_;
   mutable std::mutex mutex_;
+  mutable std::map<const TomlValue*, Cluster> builtin_clusters_;
   mutable std::map<std::string, Cluster, std::less<>> clusters_by_text_;
 };
 

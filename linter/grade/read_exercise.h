@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "linter/base/embedded.h"
 #include "linter/engine/library.h"
 #include "linter/grade/exercise.h"
 

@@ -46,7 +46,8 @@ TEST_CASE("cuda: a MIG slice has its own memory") {
 }
 
 TEST_CASE("cuda: a fault in a table names its file and line") {
-  const auto result = cuda::read_catalogue("", "[[toolkit]]\nrelease = '12.0'\nmin_driver = '1'\nadds = 'sm80'\n");
+  const auto toolkits = parse_toml("[[toolkit]]\nrelease = '12.0'\nmin_driver = '1'\nadds = 'sm80'\n");
+  const auto result = cuda::read_catalogue({}, *toolkits);
   REQUIRE_FALSE(result);
   CHECK(result.error().message == "cuda.toml:4: sm80 is not the name of a target");
 }

@@ -51,6 +51,15 @@ Result<const Cluster*> load_cluster(const std::string& name, const std::string& 
   return unknown_cluster(name, names);
 }
 
+bool claims_host(const TomlValue& profile, std::string_view host) {
+  const TomlValue* hosts = std::ranges::find(profile.children, "hosts", &TomlValue::key);
+  if (hosts == profile.children.end()) return false;
+  const auto matches = [&](const TomlValue& pattern) {
+    return !pattern.text.empty() && matches_wildcards(to_lower(pattern.text), host);
+  };
+  return matches(*hosts) || std::ranges::any_of(hosts->children, matches);
+}
+
 // Reads the `hosts` key alone: parsing every profile would take longer than checking a script.
 bool profile_claims_host(std::string_view profile, std::string_view host) {
   const auto begin = profile.find("\nhosts");
@@ -58,10 +67,7 @@ bool profile_claims_host(std::string_view profile, std::string_view host) {
   const auto line_end = profile.find('\n', begin + 1);
   const auto end = profile.find('[', begin) < line_end ? profile.find('\n', profile.find(']', begin)) : line_end;
   const auto table = parse_toml(std::string(profile.substr(begin, end - begin)) + "\n");
-  if (!table) return false;
-  std::vector<Error> ignored;
-  const auto patterns = TomlReader(*table, ignored).texts("hosts");
-  return std::ranges::any_of(patterns, [&](const std::string& one) { return matches_wildcards(to_lower(one), host); });
+  return table && claims_host(*table, host);
 }
 
 std::string find_cluster_of_this_host() {
@@ -70,8 +76,7 @@ std::string find_cluster_of_this_host() {
   std::string builtin;
   for (const auto& [name, path] : named_clusters()) {
     if (path.empty()) {
-      if (profile_claims_host(*find_embedded(builtin_data(), "clusters/" + name + ".toml"), to_lower(host)))
-        builtin = name;
+      if (claims_host(*library().builtin_profile(name), to_lower(host))) builtin = name;
     } else if (const auto text = read_file(path); text && profile_claims_host("\n" + *text, to_lower(host))) {
       return name;
     }
@@ -87,8 +92,9 @@ const std::string& cluster_of_this_host() {
 }
 
 const Library& library() {
-  static const Library instance(builtin_data());
-  return instance;
+  // Never destroyed: that would only delay the exit.
+  static const Library* const instance = new Library(builtin_data());
+  return *instance;
 }
 
 std::map<std::string, std::string> named_clusters() {

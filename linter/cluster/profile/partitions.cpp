@@ -58,7 +58,7 @@ void read_partition_facts(TomlReader& table, const ResourceSettings& inherited, 
 std::vector<std::string> partition_headings(TomlReader& top) {
   std::vector<std::string> headings;
   if (const TomlValue* group = top.any("partition")) {
-    for (const TomlValue& table : group->children) headings.push_back(table.key);
+    for (const TomlValue& table : group->children) headings.emplace_back(table.key);
   }
   return headings;
 }
