@@ -10,6 +10,16 @@ Source::Source(std::string path, std::string text) : path_(std::move(path)), tex
   for (auto at = text_.find('\n'); at != std::string::npos && at + 1 < text_.size(); at = text_.find('\n', at + 1)) {
     line_starts_.push_back(at + 1);
   }
+  for (int line = 1; line <= line_count(); ++line) add_waypoints(line_span(line));
+}
+
+void Source::add_waypoints(Span line) {
+  constexpr int columns_apart = 256;
+  if (line.size() <= columns_apart) return;
+  for (int column = 1; !line.empty(); ++column) {
+    if (column % columns_apart == 0) waypoints_.push_back({line.begin, column});
+    line.begin += first_character(text(line)).size;
+  }
 }
 
 int Source::line_of(std::size_t offset) const {
@@ -28,7 +38,11 @@ Span Source::line_span(int line) const {
 
 Position Source::position(std::size_t offset) const {
   Position position{.line = line_of(offset)};
-  for (auto before = text({line_starts_[position.line - 1], offset}); !before.empty(); ++position.column) {
+  Waypoint from{line_starts_[position.line - 1], 1};
+  const auto after = std::ranges::upper_bound(waypoints_, offset, {}, &Waypoint::offset);
+  if (after != waypoints_.begin() && std::prev(after)->offset > from.offset) from = *std::prev(after);
+  position.column = from.column;
+  for (auto before = text({from.offset, offset}); !before.empty(); ++position.column) {
     before.remove_prefix(first_character(before).size);
   }
   return position;

@@ -33,9 +33,17 @@ class Source {
   Position position(std::size_t offset) const;
 
  private:
+  // A character in a long line, from which position() can count on.
+  struct Waypoint {
+    std::size_t offset;
+    int column;
+  };
+  void add_waypoints(Span line);
+
   std::string path_;
   std::string text_;
   std::vector<std::size_t> line_starts_;
+  std::vector<Waypoint> waypoints_;
 };
 
 }  // namespace sbatchlint

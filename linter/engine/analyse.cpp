@@ -1,6 +1,7 @@
 #include "linter/engine/analyse.h"
 
 #include "linter/advise/usage/evidence.h"
+#include "linter/base/limits.h"
 #include "linter/cluster/place.h"
 #include "linter/cuda/find_builds.h"
 #include "linter/engine/annotations.h"
@@ -28,12 +29,20 @@ Job analyse(Source source, const Context& context) {
   job.gpu_memory_need = gpu_memory_need(job.annotations, context);
   std::optional<Header> for_bsub = lsf::read_header(job.source, job.cluster, context.submit_arguments);
   job.header = for_bsub ? std::move(*for_bsub) : slurm::read_header(job.source, job.cluster, context.submit_arguments);
+  if (job.annotations.size() > max_annotations) {
+    job.header.limit = strf("it has more than {} sbatchlint comments", max_annotations);
+  }
   job.placements = cluster::place(job.header, job.cluster, *job.catalogue);
   job.body = shell::read_body(job.source, job.header);
   job.cuda = cuda::find_builds(job);
   job.usage = context.usage;
   if (job.usage && job.gpu_memory_need.absent()) job.gpu_memory_need = advise::measured_gpu_need(job);
   return job;
+}
+
+std::size_t work_of(const Job& job) {
+  constexpr std::size_t for_a_directive = 128;
+  return job.source.text().size() + for_a_directive * job.header.directives.size() + job.body.work;
 }
 
 }  // namespace sbatchlint

@@ -23,6 +23,9 @@ struct Context {
 
 Job analyse(Source source, const Context& context);
 
+// About what the analysis cost, in the unit of shell::max_work. Whoever analyses again and again keeps count.
+std::size_t work_of(const Job& job);
+
 // In the order of the script. Includes the faults of what the script itself submits.
 std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules, const Selection& selection = {});
 

@@ -1,13 +1,16 @@
 #include "linter/engine/annotations.h"
 
+#include <algorithm>
 #include <span>
 
+#include "linter/base/limits.h"
 #include "linter/base/text.h"
 
 namespace sbatchlint {
 namespace {
 
 constexpr std::string_view annotation_marker = "sbatchlint:";
+constexpr std::size_t longest_comment = 8192;  // room for every rule's name, twice over
 
 // Where the settings of a line begin, or npos.
 std::size_t settings_start(std::string_view line) {
@@ -55,10 +58,13 @@ void read_settings(const Source& source, Span span, std::vector<Annotation>& ann
 
 std::vector<Annotation> read_annotations(const Source& source) {
   std::vector<Annotation> annotations;
-  for (int number = 1; number <= source.line_count(); ++number) {
-    const Span line = source.line_span(number);
+  const std::string_view text = source.text();
+  for (auto hash = text.find('#'); hash != std::string_view::npos && annotations.size() <= max_annotations;) {
+    const Span line = source.line_span(source.line_of(hash));
+    hash = text.find('#', line.end);
     if (const auto start = settings_start(source.text(line)); start != std::string_view::npos) {
-      read_settings(source, {line.begin + start, line.end}, annotations);
+      read_settings(source, {line.begin + start, std::min(line.end, line.begin + start + longest_comment)},
+                    annotations);
     }
   }
   return annotations;

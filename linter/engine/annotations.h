@@ -9,6 +9,7 @@
 namespace sbatchlint {
 
 // The settings of every `# sbatchlint: key=value key=value` comment, in order. Keys are in lower case.
+// It stops soon after max_annotations.
 std::vector<Annotation> read_annotations(const Source& source);
 
 // The last annotation with this key, or null.

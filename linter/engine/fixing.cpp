@@ -4,11 +4,13 @@
 #include <map>
 
 #include "linter/engine/edits.h"
+#include "linter/shell/limits.h"
 
 namespace sbatchlint {
 namespace {
 
 constexpr std::size_t most_analyses = 200;
+constexpr std::size_t most_fixing_work = 2 * shell::max_work;
 
 // Edits that merely touch are kept apart too: the second was worked out for text that the first changes.
 std::vector<const Fix*> independent_fixes(const std::vector<const Fix*>& fixes) {
@@ -42,7 +44,7 @@ class Fixer {
     Fixed current = checked(std::move(source));
     // Safe fixes go first, since they change how the rest of the script is read.
     std::map<std::string, Count, std::less<>> fixes_by_text;
-    while (analyses_ < most_analyses) {
+    while (may_go_on()) {
       auto next = step(current, Fix::Safety::safe);
       if (!next && boldest == Fix::Safety::unsafe) next = step(current, Fix::Safety::unsafe);
       if (!next) break;
@@ -58,9 +60,13 @@ class Fixer {
   }
 
  private:
+  // However large the script, its safe fixes get one round.
+  bool may_go_on() const { return analyses_ < most_analyses && (analyses_ == 1 || work_ < most_fixing_work); }
+
   Fixed checked(Source source) {
     ++analyses_;
     Fixed result{.job = analyse(std::move(source), context_)};
+    work_ += work_of(result.job);
     result.findings = run_rules(result.job, rules_, selection_);
     return result;
   }
@@ -82,7 +88,7 @@ class Fixer {
     if (fixes.empty()) return std::nullopt;
     Fixed together = applied(current, independent_fixes(fixes));
     if (safety == Fix::Safety::safe || !adds_an_error(current.findings, together.findings)) return together;
-    for (std::size_t i = 0; fixes.size() > 1 && i < fixes.size() && analyses_ < most_analyses; ++i) {
+    for (std::size_t i = 0; fixes.size() > 1 && i < fixes.size() && may_go_on(); ++i) {
       Fixed alone = applied(current, {fixes[i]});
       if (!adds_an_error(current.findings, alone.findings)) return alone;
     }
@@ -93,6 +99,7 @@ class Fixer {
   std::span<const RuleEntry> rules_;
   const Selection& selection_;
   std::size_t analyses_ = 0;
+  std::size_t work_ = 0;
 };
 
 }  // namespace

@@ -82,6 +82,7 @@ bool is_job_script(std::string_view path, std::string_view text) {
     return false;
   }
 
+  if (is_shell_extension(extension) && has(text, "\n#SBATCH ")) return true;  // the usual case, quickly
   const auto lines = written_lines(text);
   const auto marker = std::ranges::find_if(lines, is_marker_line);
   if (marker == lines.end()) return false;

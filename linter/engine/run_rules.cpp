@@ -1,19 +1,19 @@
 #include <algorithm>
+#include <functional>
 #include <tuple>
 
+#include "linter/base/limits.h"
 #include "linter/engine/analyse.h"
 #include "linter/engine/submissions.h"
 #include "linter/engine/suppression.h"
+#include "linter/shell/limits.h"
 
 namespace sbatchlint {
 namespace {
 
-constexpr int deepest_submission = 3;
+auto gravity(const Finding& finding) { return std::pair(finding.outcome == Outcome::rejected, finding.severity); }
 
 Finding merged_into(Finding one, const std::vector<Finding>& all) {
-  const auto gravity = [](const Finding& finding) {
-    return std::pair(finding.outcome == Outcome::rejected, finding.severity);
-  };
   const Finding& gravest = *std::ranges::max_element(all, {}, gravity);
   if (gravest.outcome != Outcome::rejected) return one;
   one.outcome = Outcome::rejected;
@@ -33,14 +33,46 @@ std::vector<Finding> merged(std::vector<Finding> found) {
   return {std::move(one)};
 }
 
-std::vector<Finding> findings_at_depth(const Job& job, std::span<const RuleEntry> rules, int depth);
+// Runs the rules on a script, and on each job that it submits.
+class Checker {
+ public:
+  std::vector<Finding> check(const Job& job, std::span<const RuleEntry> rules, int depth) {
+    std::vector<Finding> found;
+    for (const RuleEntry& entry : rules) {
+      Findings out(*entry.rule, found);
+      entry.rule->check(job, out);
+    }
+    for (const Submission& submission : submissions_of(job)) {
+      if (const auto reason = limit_before(submission, depth)) {
+        if (Finding* finding =
+                report_as(limit_rule, rules, found, submission.pieces.front().outer,
+                          "this and what the script submits later were not checked, because " + *reason)) {
+          finding->leads_to("a fault there may have been missed").advise("put the jobs in files of their own");
+        }
+        break;
+      }
+      for (Finding& finding : merged(check_submission(job, submission, rules, depth + 1))) {
+        if (auto carried = submission.carried_out(std::move(finding))) found.push_back(std::move(*carried));
+      }
+    }
+    return found;
+  }
 
-void add_findings_in_submissions(const Job& job, std::span<const RuleEntry> rules, int depth,
-                                 std::vector<Finding>& found) {
-  for (const Submission& submission : submissions_of(job)) {
+ private:
+  std::optional<std::string> limit_before(const Submission& submission, int depth) {
+    if (depth >= max_submission_depth && submission.extent != Submission::Extent::options_alone) {
+      return strf("jobs submit jobs more than {} deep", max_submission_depth);
+    }
+    if (++submissions_ > max_submissions) return strf("it starts more than {} jobs and steps", max_submissions);
+    if (work_ > shell::max_work) return "they hold too many commands";
+    return std::nullopt;
+  }
+
+  std::vector<Finding> check_submission(const Job& job, const Submission& submission, std::span<const RuleEntry> rules,
+                                        int depth) {
     std::vector<RuleEntry> able;
     for (const RuleEntry& entry : rules) {
-      if (submission.can_be_judged_by(entry)) able.push_back(entry);
+      if (submission.can_be_judged_by(*entry.rule)) able.push_back(entry);
     }
     // A step gets what its job has, and the cluster says nothing about another scheduler's command.
     const bool is_lsf = submission.program == "bsub";
@@ -50,20 +82,25 @@ void add_findings_in_submissions(const Job& job, std::span<const RuleEntry> rule
         analyse(Source(job.source.path(), submission.script), {.catalogue = job.catalogue,
                                                                .cluster = meets_cluster ? job.cluster : nullptr,
                                                                .submit_arguments = submission.arguments});
-    for (Finding& finding : merged(findings_at_depth(inner, able, depth + 1))) {
-      if (auto carried = submission.carried_out(std::move(finding))) found.push_back(std::move(*carried));
-    }
+    work_ += work_of(inner);
+    return check(inner, able, depth);
   }
-}
 
-std::vector<Finding> findings_at_depth(const Job& job, std::span<const RuleEntry> rules, int depth) {
-  std::vector<Finding> found;
-  for (const RuleEntry& entry : rules) {
-    Findings out(*entry.rule, found);
-    entry.rule->check(job, out);
+  std::size_t submissions_ = 0;
+  std::size_t work_ = 0;
+};
+
+// Keeps the gravest findings, and says how many others there are.
+void trim_to_limit(std::vector<Finding>& found, std::span<const RuleEntry> rules) {
+  if (found.size() <= max_findings) return;
+  std::ranges::stable_sort(found, std::greater(), gravity);
+  const std::string message = strf("only {} of the script's {} findings are shown", max_findings, found.size());
+  const Finding first_hidden = std::move(found[max_findings]);
+  found.resize(max_findings);
+  if (Finding* finding = report_as(limit_rule, rules, found, first_hidden.span, message)) {
+    finding->at_most(first_hidden.severity).leads_to("the others are no graver").advise("mend these, and check again");
   }
-  if (depth < deepest_submission) add_findings_in_submissions(job, rules, depth, found);
-  return found;
+  std::ranges::stable_sort(found, {}, [](const Finding& finding) { return finding.span.begin; });
 }
 
 void put_in_order(std::vector<Finding>& found) {
@@ -78,7 +115,7 @@ void put_in_order(std::vector<Finding>& found) {
 }  // namespace
 
 std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules, const Selection& selection) {
-  std::vector<Finding> found = findings_at_depth(job, rules, 0);
+  std::vector<Finding> found = Checker().check(job, rules, 0);
   apply_suppressions(job, rules, selection, found);
   std::erase_if(found, [&](const Finding& finding) { return !selection.includes(finding.rule); });
   found = merged(std::move(found));
@@ -87,6 +124,7 @@ std::vector<Finding> run_rules(const Job& job, std::span<const RuleEntry> rules,
     if (chosen != selection.severities.end()) finding.severity = chosen->second;
   }
   put_in_order(found);
+  trim_to_limit(found, rules);
   return found;
 }
 

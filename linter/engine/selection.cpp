@@ -31,7 +31,7 @@ Result<RuleNames> rules_named(const std::vector<std::string>& names, std::span<c
 }
 
 bool Selection::includes(std::string_view rule) const {
-  return (!selected || contains(*selected, rule)) && !contains(ignored, rule);
+  return (!selected || rule == limit_rule || contains(*selected, rule)) && !contains(ignored, rule);
 }
 
 void Selection::refine(const Selection& closer) {

@@ -11,6 +11,9 @@
 
 namespace sbatchlint {
 
+// It reports that a script was not checked in full, so choosing other rules does not drop it; only ignoring it does.
+constexpr std::string_view limit_rule = "analysis-limit";
+
 using RuleNames = std::vector<std::string_view>;
 
 // The rules that a list of rules and families stands for; "all" is every one. An item may itself be a comma list.

@@ -4,17 +4,12 @@
 #include <map>
 #include <set>
 
+#include "linter/base/limits.h"
 #include "linter/lsf/options.h"
-#include "linter/model/options.h"
 #include "linter/slurm/client_command.h"
 
 namespace sbatchlint {
 namespace {
-
-// The rules whose verdict on an option no other option can change.
-constexpr std::string_view rules_of_single_options =
-    "unknown-option ambiguous-option bad-value malformed-gres conflicting-options pasted-character single-dash-option "
-    "time-format memory-unit unknown-partition unknown-gpu-type wrong-letter-case";
 
 // The first word that is neither an option nor a value is the job's command.
 slurm::ClientCommand read_bsub_command(std::span<const Word> words) {
@@ -71,6 +66,7 @@ class SubmissionFinder {
       if (is_one_of(command.name(), {"sbatch", "salloc", "srun", "bsub"})) take_command(command, previous);
       note_written_files(command);
       previous = &command;
+      if (found_.size() > max_submissions) break;
     }
     return std::move(found_);
   }
@@ -170,9 +166,9 @@ std::optional<CarriedSpan> carry_span(const std::vector<Submission::Piece>& piec
 
 }  // namespace
 
-bool Submission::can_be_judged_by(const RuleEntry& entry) const {
-  if (extent == Extent::whole_job || is_listed(entry.rule->name, rules_of_single_options)) return true;
-  return extent == Extent::script_alone && entry.family == "header" && !entry.rule->name.ends_with("counts-disagree");
+bool Submission::can_be_judged_by(const Rule& rule) const {
+  if (extent == Extent::options_alone) return rule.needs == Needs::one_option;
+  return extent == Extent::whole_job || rule.needs != Needs::whole_job;
 }
 
 std::optional<Finding> Submission::carried_out(Finding finding) const {

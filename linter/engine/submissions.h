@@ -27,7 +27,7 @@ struct Submission {
   std::vector<Piece> pieces;
 
   // Whether enough is known for this rule to judge it.
-  bool can_be_judged_by(const RuleEntry& entry) const;
+  bool can_be_judged_by(const Rule& rule) const;
   // A finding in `script` as one in the script that submits it; nothing when it points at no part of that.
   std::optional<Finding> carried_out(Finding finding) const;
 };

@@ -1,6 +1,10 @@
 #include "linter/engine/suppression.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
+
+#include "linter/base/limits.h"
 
 namespace sbatchlint {
 namespace {
@@ -12,6 +16,15 @@ struct Suppression {
   Span reach;
 };
 
+// Where the findings of each rule begin.
+using Places = std::map<std::string_view, std::set<std::size_t>>;
+
+Places places_of(const std::vector<Finding>& findings) {
+  Places places;
+  for (const Finding& finding : findings) places[finding.rule].insert(finding.span.begin);
+  return places;
+}
+
 bool is_passed_over(std::string_view line) {
   line = trim(line);
   return line.empty() || line == "#" || line.starts_with("# ") || line.starts_with("#sbatchlint");
@@ -21,7 +34,7 @@ bool is_passed_over(std::string_view line) {
 // A line that is meant as a directive counts even if it is mistyped. Continuation lines go with their first.
 Span line_covered_by(const Source& source, const Annotation& comment) {
   const auto is_target = [&](int line) {
-    const auto words = split_words(source.line_text(line), "# \t");
+    const auto words = split_words(source.line_text(line).substr(0, 80), "# \t");
     return !is_passed_over(source.line_text(line)) || (!words.empty() && is_one_of(words[0], {"SBATCH", "BSUB"}));
   };
   const auto is_continued = [&](int line) { return trim(source.line_text(line)).ends_with('\\'); };
@@ -33,13 +46,6 @@ Span line_covered_by(const Source& source, const Annotation& comment) {
   return {source.line_span(first).begin, source.line_span(last).end + 1};
 }
 
-// These two rules are about the comments themselves, so they report from here.
-Finding* report_as(std::string_view name, std::span<const RuleEntry> rules, std::vector<Finding>& findings, Span span,
-                   const std::string& message) {
-  const auto entry = std::ranges::find(rules, name, [](const RuleEntry& one) { return one.rule->name; });
-  return entry == rules.end() ? nullptr : &Findings(*entry->rule, findings).add(span, "{}", message);
-}
-
 std::vector<Suppression> read_suppressions(const Job& job, std::span<const RuleEntry> rules,
                                            std::vector<Finding>& findings) {
   std::vector<Suppression> suppressions;
@@ -48,16 +54,19 @@ std::vector<Suppression> read_suppressions(const Job& job, std::span<const RuleE
       finding->advise("write {}=RULE, with the name in a finding's brackets", comment.key);
     }
   };
+  std::size_t names_read = 0;
   Span line_reach;
   for (const Annotation& comment : job.annotations) {
     if (comment.key != "disable" && comment.key != "disable-file") continue;
     // A stack of comments shares one line, which is looked for once.
-    if (comment.key == "disable" && line_reach.begin <= comment.span.begin)
+    if (comment.key == "disable" && line_reach.end <= comment.span.begin) {
       line_reach = line_covered_by(job.source, comment);
+    }
     const Span reach = comment.key == "disable" ? line_reach : Span{0, job.source.text().size() + 1};
     const auto names = split_words(comment.value, ",");
     if (names.empty()) report_bad(comment, "this comment names no rule");
     for (const std::string_view name : names) {
+      if (++names_read > max_annotations) return suppressions;  // a rule that is not silenced is merely reported
       if (const auto named = rules_named({std::string(name)}, rules)) {
         suppressions.push_back({&comment, std::string(name), *named, reach});
       } else {
@@ -73,24 +82,31 @@ std::vector<Suppression> read_suppressions(const Job& job, std::span<const RuleE
 void apply_suppressions(const Job& job, std::span<const RuleEntry> rules, const Selection& selection,
                         std::vector<Finding>& findings) {
   const auto suppressions = read_suppressions(job, rules, findings);
-  const auto silences = [](const Suppression& suppression, const Finding& finding) {
-    return suppression.reach.contains(finding.span.begin) && contains(suppression.rules, finding.rule);
-  };
+  if (suppressions.empty()) return;
+  Places found = places_of(findings);
   for (const Suppression& suppression : suppressions) {
     const bool was_checked =
         std::ranges::any_of(suppression.rules, [&](auto rule) { return selection.includes(rule); });
-    const bool is_used = std::ranges::any_of(findings, [&](const Finding& one) { return silences(suppression, one); });
+    const bool is_used = std::ranges::any_of(suppression.rules, [&](std::string_view rule) {
+      const auto first = found[rule].lower_bound(suppression.reach.begin);
+      return first != found[rule].end() && suppression.reach.contains(*first);
+    });
     if (!was_checked || is_used) continue;
     const std::string message =
         strf("{} finds nothing {}", suppression.name,
              suppression.comment->key == "disable" ? "on the line that this covers" : "in this script");
     if (Finding* finding = report_as("unused-suppression", rules, findings, suppression.comment->span, message)) {
       finding->advise("remove it, so that it cannot hide a new fault");
+      found[finding->rule].insert(finding->span.begin);
     }
   }
-  std::erase_if(findings, [&](const Finding& finding) {
-    return std::ranges::any_of(suppressions, [&](const Suppression& one) { return silences(one, finding); });
-  });
+  for (const Suppression& suppression : suppressions) {
+    for (const std::string_view rule : suppression.rules) {
+      std::set<std::size_t>& places = found[rule];
+      places.erase(places.lower_bound(suppression.reach.begin), places.lower_bound(suppression.reach.end));
+    }
+  }
+  std::erase_if(findings, [&](const Finding& finding) { return !found[finding.rule].contains(finding.span.begin); });
 }
 
 }  // namespace sbatchlint

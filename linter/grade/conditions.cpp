@@ -37,6 +37,7 @@ void read_lint_conditions(TomlReader& check, std::span<const RuleEntry> rules, s
       check.fail("without", strf("there is no rule \"{}\"{}", name, did_you_mean(name, names)));
   }
   conditions.emplace_back([unwanted](const Answer& answer) -> Shortfall {
+    if (answer.job.header.limit) return "a script that cannot be analysed: " + *answer.job.header.limit;
     if (answer.job.body.limit) return "a script that cannot be analysed: " + answer.job.body.limit->reason;
     return first_finding(answer, [&](const Finding& finding) { return contains(unwanted, finding.rule); });
   });

@@ -74,7 +74,7 @@ Lines find_lines(const Source& source) {
   Lines lines;
   const std::vector<bool> quoted = slurm::quoted_lines(source, 1, slurm::interpreter_of(source));
   int last_near_line = -1;
-  for (int number = 1; number <= source.line_count(); ++number) {
+  for (int number = 1; number <= slurm::lines_to_read(source); ++number) {
     Span span = visible_line(source, number);
     const std::string_view line = source.text(span);
     if (quoted[static_cast<std::size_t>(number)]) {

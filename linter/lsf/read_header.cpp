@@ -57,6 +57,13 @@ std::optional<Header> read_header(const Source& source, const Cluster* cluster, 
   header.components.front().complete = is_text && lines.complete;
   if (!is_text) return header;
   header.interpreter = slurm::interpreter_of(source);
+  std::size_t directive_bytes = arguments.size();
+  for (const Span line : lines.directives) directive_bytes += line.size();
+  header.limit = slurm::header_limit(source, directive_bytes);
+  if (header.limit) {
+    header.components.front().complete = false;
+    return header;
+  }
   header.problems.insert(header.problems.end(), lines.problems.begin(), lines.problems.end());
   for (const Span line : lines.directives) read_directive_line(source, line, header);
   read_command_line(arguments, header);

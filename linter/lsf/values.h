@@ -23,7 +23,7 @@ bool is_size(std::string_view text);
 
 Parsed<Minutes> parse_time(const Directive& directive);
 Parsed<Count> parse_slots(const Directive& directive);  // the least of min[,max]
-Parsed<ArrayRange> parse_array(const Directive& directive);
+Parsed<ArrayRange> parse_array(const Directive& directive);  // of a job name that has a [
 std::optional<HeaderProblem> dependency_problem(const Directive& directive);
 
 }  // namespace sbatchlint::lsf

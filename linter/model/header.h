@@ -66,7 +66,8 @@ struct Header {
   std::vector<Directive> directives;      // in order, repeats included
   std::vector<Request> components = std::vector<Request>(1);  // one for each heterogeneous component
   std::vector<HeaderProblem> problems;
-  Span first_directive;  // the marker of the first line that is meant for the scheduler
+  Span first_directive;              // the marker of the first line that is meant for the scheduler
+  std::optional<std::string> limit;  // why it was not read in full: "the script has more than 200,000 lines"
 };
 
 }  // namespace sbatchlint

@@ -15,4 +15,10 @@ Finding& Findings::add_text(Span span, std::string message) {
                                      .message = std::move(message)});
 }
 
+Finding* report_as(std::string_view name, std::span<const RuleEntry> rules, std::vector<Finding>& found, Span span,
+                   const std::string& message) {
+  const auto entry = std::ranges::find(rules, name, [](const RuleEntry& one) { return one.rule->name; });
+  return entry == rules.end() ? nullptr : &Findings(*entry->rule, found).add(span, "{}", message);
+}
+
 }  // namespace sbatchlint

@@ -148,6 +148,7 @@ std::string verdict_row(const Job& job, const std::vector<Finding>& findings) {
     return strf("{}{}: {}", worst->severity == Severity::error ? "" : "probably ",
                 outcome == Outcome::rejected ? "refused" : "never starts", worst->message);
   }
+  if (job.header.limit) return "not checked, because " + *job.header.limit;
   return job.cluster ? "accepted, as far as the profile tells" : "nothing that every cluster refuses";
 }
 
@@ -158,6 +159,7 @@ std::string overview_as_text(const Job& job, const std::vector<Finding>& finding
   text += overview_row("cluster", strf("{} ({})", job.cluster ? job.cluster->name : "none", source));
   if (job.placement().subcluster) text += overview_row("sub-cluster", job.placement().subcluster->name);
   text += overview_row("verdict", verdict_row(job, findings));
+  if (job.body.limit) text += overview_row("commands", "not all checked, because " + job.body.limit->reason);
   text += overview_row("job name", effective_job_name(job).value_or("unknown"));
   for (std::size_t i = 0; i < job.placements.size(); ++i) {
     if (job.placements.size() > 1) text += strf(" component {}\n", i + 1);

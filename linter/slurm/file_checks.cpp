@@ -1,5 +1,6 @@
 #include "linter/slurm/file_checks.h"
 
+#include "linter/base/limits.h"
 #include "linter/base/text.h"
 #include "linter/base/utf8.h"
 
@@ -25,16 +26,21 @@ HeaderProblem binary_file_problem(std::string_view text) {
 }
 
 void check_line_ends(std::string_view text, Problems& problems) {
+  constexpr Count most_edits = 10'000;
   const bool only_returns = !has(text, "\n");
   const std::string_view ending = only_returns ? "\r" : "\r\n";
   Fix fix{Fix::Safety::safe, "use Unix line ends"};
+  Count lines = 0;
   for (std::size_t at = text.find(ending); at != std::string_view::npos; at = text.find(ending, at + 1)) {
     const std::size_t begin = only_returns ? at : text.find_last_not_of('\r', at) + 1;
-    fix.edits.push_back({{begin, at + 1}, only_returns ? "\n" : ""});
+    if (++lines <= most_edits) fix.edits.push_back({{begin, begin}});
+    Edit& edit = fix.edits.back();  // the last one grows to take in the rest of a long file
+    edit.replacement.append(text, edit.span.end, begin - edit.span.end).append(only_returns ? "\n" : "");
+    edit.span.end = at + 1;
   }
   if (fix.edits.empty()) return;
   HeaderProblem problem{ProblemKind::line_ends, fix.edits.front().span,
-                        strf("the script has Windows line ends (CRLF) on {}", count_of(std::ssize(fix.edits), "line")),
+                        strf("the script has Windows line ends (CRLF) on {}", count_of(lines, "line")),
                         "save it with Unix line ends (LF), or run dos2unix on it"};
   if (only_returns) {
     problem.message = "lines end in a carriage return alone, so sbatch sees one long line";
@@ -99,6 +105,14 @@ bool check_file(const Source& source, Problems& problems) {
   check_shebang(source, problems);
   check_line_ends(text, problems);
   return true;
+}
+
+int lines_to_read(const Source& source) { return std::min(source.line_count(), max_script_lines); }
+
+std::optional<std::string> header_limit(const Source& source, std::size_t directive_bytes) {
+  if (directive_bytes > max_directive_bytes) return strf("its directives exceed {} KiB", max_directive_bytes >> 10);
+  if (source.line_count() > max_script_lines) return strf("it has more than {} lines", max_script_lines);
+  return std::nullopt;
 }
 
 std::string interpreter_of(const Source& source) {

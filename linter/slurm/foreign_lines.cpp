@@ -1,5 +1,7 @@
 #include "linter/slurm/foreign_lines.h"
 
+#include <algorithm>
+
 namespace sbatchlint::slurm {
 namespace {
 
@@ -15,7 +17,7 @@ ForeignLines lines_marked(const Source& source, std::string_view marker) {
     if (!source.text(line).starts_with(marker)) continue;
     bytes += line.size();
     found.cut_short = bytes > most_bytes;
-    found.lines.push_back({number, {line.begin + marker.size(), line.end}});
+    found.lines.push_back({number, {line.begin + marker.size(), std::min(line.end, line.begin + most_bytes)}});
     if (found.cut_short) break;
   }
   return found;

@@ -5,6 +5,7 @@
 #include "linter/base/text.h"
 #include "linter/base/utf8.h"
 #include "linter/slurm/arguments.h"
+#include "linter/slurm/file_checks.h"
 #include "linter/slurm/quoted_lines.h"
 
 namespace sbatchlint::slurm {
@@ -49,7 +50,7 @@ class LayoutReader {
   LayoutReader(const Source& source, Problems& problems) : source_(source), problems_(problems) {}
 
   Layout read(std::string_view interpreter) {
-    for (int number = 1; number <= source_.line_count() && !layout_.first_command; ++number) read_header_line(number);
+    for (int number = 1; number <= lines_to_read(source_) && !layout_.first_command; ++number) read_header_line(number);
     if (layout_.first_command) read_body_lines(interpreter);
     return std::move(layout_);
   }
@@ -88,9 +89,10 @@ class LayoutReader {
   }
 
   void add_directive(int number, Span text) {
-    const auto words = split_words(source_.text(text));
-    const bool separator = !words.empty() && is_component_separator(words[0]);
-    if (separator) text.begin = static_cast<std::size_t>(words[0].data() - source_.text().data()) + words[0].size();
+    const std::string_view words = trim(source_.text(text));
+    const std::string_view first(words.begin(), std::ranges::find_if(words, is_space));
+    const bool separator = is_component_separator(first);
+    if (separator) text.begin = static_cast<std::size_t>(first.data() - source_.text().data()) + first.size();
     layout_.directives.push_back({number, text, separator});
   }
 
@@ -113,10 +115,11 @@ class LayoutReader {
 
   void read_body_lines(std::string_view interpreter) {
     const int first = *layout_.first_command;
-    if (!has(source_.text().substr(source_.line_span(first).begin), "#")) return;
+    const std::string_view body = source_.text().substr(source_.line_span(first).begin);
+    if (!has(body, sbatch_marker) && !has(body, "#BSUB") && !has(body, "#PBS")) return;
     const std::vector<bool> quoted = quoted_lines(source_, first, interpreter);
     std::vector<int> run;
-    for (int number = first + 1; number <= source_.line_count(); ++number) {
+    for (int number = first + 1; number <= lines_to_read(source_); ++number) {
       if (quoted[static_cast<std::size_t>(number)]) continue;
       const std::string_view line = trim(source_.text(span_of(number)));
       note_marker(span_of(number));

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "linter/base/text.h"
+#include "linter/slurm/file_checks.h"
 
 namespace sbatchlint::slurm {
 namespace {
@@ -18,7 +19,8 @@ class QuoteTracker {
       if (trim(line) == heredocs_[next_heredoc_]) ++next_heredoc_;
       return;
     }
-    for (std::size_t at = 0; at < line.size();) {
+    static constexpr ByteSet matters("#\"'()$<\\");
+    for (std::size_t at = 0; (at = matters.first_in(line, at)) < line.size();) {
       const bool in_string = !closers_.empty() && closers_.back() != ")";
       if (!in_string && line[at] == '#' && (!shell_ || at == 0 || is_space(line[at - 1]) || line[at - 1] == ';')) break;
       at += in_string ? step_in_string(line.substr(at)) : step_in_code(line.substr(at));
@@ -76,7 +78,7 @@ class QuoteTracker {
 std::vector<bool> quoted_lines(const Source& source, int first_line, std::string_view interpreter) {
   std::vector<bool> quoted(static_cast<std::size_t>(source.line_count()) + 1);
   QuoteTracker tracker(interpreter.empty() || interpreter.ends_with("sh"));
-  for (int number = first_line; number <= source.line_count(); ++number) {
+  for (int number = first_line; number <= lines_to_read(source); ++number) {
     quoted[static_cast<std::size_t>(number)] = tracker.in_text();
     tracker.read(source.line_text(number));
   }

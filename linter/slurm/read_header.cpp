@@ -91,8 +91,11 @@ void merge_placeholders(Problems& problems, std::optional<HeaderProblem> stateme
   problems.push_back(std::move(one));
 }
 
-Header unread_header(Scheduler scheduler) {
-  Header header{.scheduler = scheduler};
+Header unread_header(const Source& source, Problems problems, std::optional<std::string> limit = {}) {
+  Header header{.scheduler = has(source.text(), "#SBATCH") ? Scheduler::slurm : Scheduler::none,
+                .interpreter = limit ? interpreter_of(source) : "",
+                .problems = std::move(problems),
+                .limit = std::move(limit)};
   header.components.front().complete = false;
   return header;
 }
@@ -101,13 +104,12 @@ Header unread_header(Scheduler scheduler) {
 
 Header read_header(const Source& source, const Cluster* cluster, std::string_view arguments) {
   Problems problems;
-  if (!check_file(source, problems)) {
-    Header header = unread_header(has(source.text(), "#SBATCH") ? Scheduler::slurm : Scheduler::none);
-    header.problems = std::move(problems);
-    return header;
-  }
+  if (!check_file(source, problems)) return unread_header(source, std::move(problems));
   const std::string interpreter = interpreter_of(source);
   const Layout layout = read_layout(source, interpreter, problems);
+  std::size_t directive_bytes = arguments.size();
+  for (const DirectiveLine& line : layout.directives) directive_bytes += line.text.size();
+  if (auto limit = header_limit(source, directive_bytes)) return unread_header(source, std::move(problems), limit);
   const bool meets_sbatch = cluster ? cluster->scheduler == Scheduler::slurm : !layout.first_slurm_marker.empty();
   const ForeignLines foreign = meets_sbatch ? find_foreign_lines(source, layout) : ForeignLines();
 

@@ -9,7 +9,10 @@ void check(const Job& job, Findings& out) { report_unknown_names(job, out, Kind:
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "unknown-partition", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{.name = "unknown-partition",
+                       .severity = Severity::error,
+                       .outcome = Outcome::rejected,
+                       .check = check,
+                       .needs = Needs::one_option};
 
 }  // namespace sbatchlint::rules::unknown_partition

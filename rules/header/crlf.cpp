@@ -7,6 +7,10 @@ void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::
 
 }  // namespace
 
-extern const Rule rule{.name = "crlf", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{.name = "crlf",
+                       .severity = Severity::error,
+                       .outcome = Outcome::rejected,
+                       .check = check,
+                       .needs = Needs::directives};
 
 }  // namespace sbatchlint::rules::crlf

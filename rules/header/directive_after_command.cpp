@@ -7,7 +7,10 @@ void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "directive-after-command", .severity = Severity::error, .outcome = Outcome::ignored, .check = check};
+extern const Rule rule{.name = "directive-after-command",
+                       .severity = Severity::error,
+                       .outcome = Outcome::ignored,
+                       .check = check,
+                       .needs = Needs::directives};
 
 }  // namespace sbatchlint::rules::directive_after_command

@@ -7,7 +7,10 @@ void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "malformed-gres", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{.name = "malformed-gres",
+                       .severity = Severity::error,
+                       .outcome = Outcome::rejected,
+                       .check = check,
+                       .needs = Needs::one_option};
 
 }  // namespace sbatchlint::rules::malformed_gres

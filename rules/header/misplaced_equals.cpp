@@ -9,7 +9,10 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "misplaced-equals", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{.name = "misplaced-equals",
+                       .severity = Severity::error,
+                       .outcome = Outcome::rejected,
+                       .check = check,
+                       .needs = Needs::directives};
 
 }  // namespace sbatchlint::rules::misplaced_equals

@@ -32,7 +32,10 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "overridden-option", .severity = Severity::warning, .outcome = Outcome::ignored, .check = check};
+extern const Rule rule{.name = "overridden-option",
+                       .severity = Severity::warning,
+                       .outcome = Outcome::ignored,
+                       .check = check,
+                       .needs = Needs::directives};
 
 }  // namespace sbatchlint::rules::overridden_option

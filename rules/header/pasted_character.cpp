@@ -9,7 +9,10 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "pasted-character", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{.name = "pasted-character",
+                       .severity = Severity::error,
+                       .outcome = Outcome::rejected,
+                       .check = check,
+                       .needs = Needs::one_option};
 
 }  // namespace sbatchlint::rules::pasted_character

@@ -14,7 +14,10 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "plugin-option", .severity = Severity::warning, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{.name = "plugin-option",
+                       .severity = Severity::warning,
+                       .outcome = Outcome::rejected,
+                       .check = check,
+                       .needs = Needs::directives};
 
 }  // namespace sbatchlint::rules::plugin_option

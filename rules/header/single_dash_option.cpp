@@ -7,7 +7,10 @@ void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "single-dash-option", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{.name = "single-dash-option",
+                       .severity = Severity::error,
+                       .outcome = Outcome::rejected,
+                       .check = check,
+                       .needs = Needs::one_option};
 
 }  // namespace sbatchlint::rules::single_dash_option

@@ -40,6 +40,10 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "time-format", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{.name = "time-format",
+                       .severity = Severity::warning,
+                       .outcome = Outcome::fails,
+                       .check = check,
+                       .needs = Needs::one_option};
 
 }  // namespace sbatchlint::rules::time_format

@@ -9,7 +9,10 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "unfilled-template", .severity = Severity::error, .outcome = Outcome::rejected, .check = check};
+extern const Rule rule{.name = "unfilled-template",
+                       .severity = Severity::error,
+                       .outcome = Outcome::rejected,
+                       .check = check,
+                       .needs = Needs::directives};
 
 }  // namespace sbatchlint::rules::unfilled_template

@@ -7,7 +7,10 @@ void check(const Job& job, Findings& out) { report_problems(job, HeaderProblem::
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "variable-in-directive", .severity = Severity::error, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{.name = "variable-in-directive",
+                       .severity = Severity::error,
+                       .outcome = Outcome::fails,
+                       .check = check,
+                       .needs = Needs::directives};
 
 }  // namespace sbatchlint::rules::variable_in_directive

@@ -46,6 +46,10 @@ void check(const Job& job, Findings& out) {
 
 }  // namespace
 
-extern const Rule rule{.name = "memory-unit", .severity = Severity::warning, .outcome = Outcome::fails, .check = check};
+extern const Rule rule{.name = "memory-unit",
+                       .severity = Severity::warning,
+                       .outcome = Outcome::fails,
+                       .check = check,
+                       .needs = Needs::one_option};
 
 }  // namespace sbatchlint::rules::memory_unit

@@ -4,15 +4,23 @@ namespace sbatchlint::rules::analysis_limit {
 namespace {
 
 void check(const Job& job, Findings& out) {
-  if (!job.body.limit) return;
-  out.add(job.body.limit->span, "the commands were not all checked, because {}", job.body.limit->reason)
-      .leads_to("the directives were checked, but a fault in the commands may have been missed")
-      .advise("move data and generated code into files of their own, and keep the job script short");
+  if (job.header.limit) {
+    out.add({}, "the script was not all checked, because {}", *job.header.limit)
+        .leads_to("a fault in the directives or the commands may have been missed")
+        .advise("move data and generated text into files of their own, and keep the job script short");
+  } else if (job.body.limit) {
+    out.add(job.body.limit->span, "the commands were not all checked, because {}", job.body.limit->reason)
+        .leads_to("the directives were checked, but a fault in the commands may have been missed")
+        .advise("if `bash -n` accepts the script, move its data and tangled code into files of their own");
+  }
 }
 
 }  // namespace
 
-extern const Rule rule{
-    .name = "analysis-limit", .severity = Severity::warning, .outcome = Outcome::ignored, .check = check};
+extern const Rule rule{.name = "analysis-limit",
+                       .severity = Severity::warning,
+                       .outcome = Outcome::ignored,
+                       .check = check,
+                       .needs = Needs::directives};
 
 }  // namespace sbatchlint::rules::analysis_limit

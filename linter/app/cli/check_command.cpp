@@ -1,3 +1,4 @@
+#include <new>
 #include <set>
 #include <utility>
 
@@ -76,7 +77,8 @@ class Printer {
 
   void take(const FileResult& result) {
     totals_.add(result.totals);
-    if (!result.problem.empty() || !result.output.empty()) progress_.clear();
+    if (!result.problem.empty() || !result.notice.empty() || !result.output.empty()) progress_.clear();
+    if (!result.notice.empty()) mention(result.notice);
     // A mistake in a configuration file is met once for each script below it.
     if (!result.problem.empty() && problems_.insert(result.problem).second) trouble(result.problem);
     print_script(result.fixed_script);
@@ -91,6 +93,9 @@ class Printer {
     progress_.clear();
     print_report_(plan_.format->closing(totals_, plan_.style));
     if (!problems_.empty()) return exit_trouble;
+    if (plan_.arguments.diff && totals_.fixed == 0 && totals_.unsafe_fixes > 0) {
+      print_aside("There is no safe fix. Add --unsafe-fixes to see the others.\n");
+    }
     if (totals_.files == 0 && !plan_.arguments.only_job_scripts) print_aside("No job scripts found.\n");
     const bool would_change = plan_.arguments.diff && totals_.fixed > 0 && fail_on != "never";
     return would_change || fails(totals_, fail_on) ? exit_findings : exit_clean;
@@ -112,15 +117,17 @@ int check_files(const CheckArguments& arguments, std::span<const report::Format*
   const auto inputs = expand_folders(arguments.paths);
   const SettingsFinder settings(plan->settings);
   const auto check = [&](std::size_t index) -> FileResult {
+    if (output_has_failed()) return {};
     try {
       return check_file(inputs[index], *plan, settings);
+    } catch (const std::bad_alloc&) {
+      return {.problem = strf("cannot check {}: there is not enough memory", inputs[index].path)};
     } catch (const std::exception& error) {
       return {.problem = strf("cannot check {}: {}", inputs[index].path, error.what())};
     }
   };
   Printer printer(*plan, inputs.size());
-  run_in_order(inputs.size(), thread_count(arguments.jobs), check,
-               [&](const FileResult& result) { printer.take(result); });
+  run_in_order(inputs.size(), arguments.jobs, check, [&](const FileResult& result) { printer.take(result); });
   return printer.finish(fail_on);
 }
 

@@ -11,15 +11,6 @@
 namespace sbatchlint::cli {
 namespace {
 
-constexpr std::size_t bytes_to_recognise_a_script = std::size_t{64} << 10;
-
-bool is_wanted(const Input& input, const Plan& plan, const SettingsFinder& settings) {
-  if (input.path == "-" || (input.named && !plan.arguments.only_job_scripts)) return true;
-  if (settings.excludes(input.path)) return false;
-  const auto start = read_start(input.path, bytes_to_recognise_a_script);
-  return !start || is_job_script(input.path, *start);  // what cannot be read may be one, so it is reported
-}
-
 FileResult reported(const Job& job, const std::vector<Finding>& findings, const Plan& plan, const Setup& setup) {
   report::Style style = plan.style;
   style.cluster_source = setup.cluster_source;
@@ -57,13 +48,16 @@ FileResult fixed(const Source& source, const Context& context, const Plan& plan,
 }  // namespace
 
 FileResult check_file(const Input& input, const Plan& plan, const SettingsFinder& settings) {
-  if (!input.problem.empty()) {
-    return {.problem = settings.excludes(input.path) ? "" : strf("cannot search {}: {}", input.path, input.problem)};
-  }
-  if (!is_wanted(input, plan, settings)) return {};
-  auto text = read_file(input.path);
+  const bool is_surely_wanted =
+      input.path == "-" || (input.named && input.problem.empty() && !plan.arguments.only_job_scripts);
+  if (!is_surely_wanted && settings.excludes(input.path)) return {};
+  if (!input.problem.empty()) return {.problem = strf("cannot search {}: {}", input.path, input.problem)};
+  if (input.is_special) return {.notice = strf("skipped {}: it is not a regular file", input.path)};
+  const auto anything = [](std::string_view, std::string_view) { return true; };
+  auto text = read_file_if(input.path, is_surely_wanted ? +anything : is_job_script);
   if (!text) return {.problem = strf("cannot read {}: {}", input.path, text.error().message)};
-  Source source(input.path, std::move(*text));
+  if (!*text) return {};
+  Source source(input.path, std::move(**text));
 
   const auto setup = settings.setup_for(source);
   if (!setup) return {.problem = setup.error().message};

@@ -25,6 +25,7 @@ struct FileResult {
   std::string output;        // the file's part of the report, or its diff
   std::string fixed_script;  // of standard input, which cannot be rewritten
   std::string problem;
+  std::string notice;  // unlike a problem, it leaves the exit status alone
   report::Totals totals;
 };
 

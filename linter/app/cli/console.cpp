@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -13,13 +15,22 @@
 #include "linter/base/utf8.h"
 
 namespace sbatchlint::cli {
+namespace {
+
+std::atomic<int> output_error = 0;
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) output_error = errno;
+}
+
+}  // namespace
 
 void print(std::string_view text) {
-  if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stdout);
+  if (!text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) < text.size()) output_error = errno;
 }
 
 void print_aside(std::string_view text) {
-  std::fflush(stdout);
+  flush_output();
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
@@ -29,8 +40,10 @@ void print_script(std::string_view text) {
   for (const std::string_view line : split(text, '\n')) print(printable(line) + "\n");
 }
 
+void mention(std::string_view message) { print_aside(strf("sbatchlint: {}\n", printable(message))); }
+
 int trouble(std::string_view message) {
-  print_aside(strf("sbatchlint: {}\n", printable(message)));
+  mention(message);
   return exit_trouble;
 }
 
@@ -39,10 +52,17 @@ bool wants_colour(std::string_view when) {
   return isatty(STDOUT_FILENO) && environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb";
 }
 
+void survive_failed_writes() {
+  // A handler, since the programs that we start would inherit SIG_IGN.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
+}
+
+bool output_has_failed() { return output_error != 0; }
+
 int finish_output(int status) {
-  const bool flushed = std::fflush(stdout) == 0;
-  if (flushed && !std::ferror(stdout)) return status;
-  return trouble(flushed ? "cannot write the report" : strf("cannot write the report: {}", std::strerror(errno)));
+  flush_output();
+  if (output_has_failed()) return trouble(strf("cannot write the report: {}", std::strerror(output_error)));
+  return std::ferror(stdout) ? trouble("cannot write the report") : status;
 }
 
 }  // namespace sbatchlint::cli

@@ -1,11 +1,15 @@
 #include "linter/app/cli/files.h"
 
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
 #include <filesystem>
-#include <memory>
 #include <system_error>
+#include <utility>
 
 #include "linter/base/format.h"
 
@@ -14,19 +18,92 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void add_files_below(const fs::path& folder, std::vector<Input>& inputs) {
-  std::error_code error;
-  std::vector<fs::directory_entry> entries;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    entries.push_back(*entry);
+class InputFile {
+ public:
+  explicit InputFile(const std::string& path) : is_standard_input_(path == "-") {
+    // Without O_NONBLOCK, opening a named pipe waits for a writer for ever.
+    descriptor_ = is_standard_input_ ? STDIN_FILENO : open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor_ < 0) fail();
   }
-  if (error) inputs.push_back({.path = folder.string(), .problem = error.message()});
-  std::sort(entries.begin(), entries.end());
-  for (const fs::directory_entry& entry : entries) {
-    if (entry.is_regular_file(error)) {
-      inputs.push_back({.path = entry.path().string(), .named = false});
-    } else if (entry.is_directory(error) && !entry.is_symlink(error) && entry.path().filename().string()[0] != '.') {
-      add_files_below(entry.path(), inputs);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
+  ~InputFile() {
+    if (!is_standard_input_ && descriptor_ >= 0) close(descriptor_);
+  }
+
+  // Until the text has at least `size` bytes, or the file ends.
+  std::string_view read_up_to(std::size_t size) {
+    char block[1 << 14];
+    while (text_.size() < size && !has_ended_ && !error_) {
+      const ssize_t count = read(descriptor_, block, sizeof block);
+      if (count > 0) {
+        text_.append(block, static_cast<std::size_t>(count));
+      } else if (count == 0) {
+        has_ended_ = !text_.empty() || !has_late_writer();
+      } else if (errno == EAGAIN || errno == EINTR) {
+        becomes_readable(-1);
+      } else {
+        fail();
+      }
+    }
+    return text_;
+  }
+
+  Result<std::string> text() && { return error_ ? Result<std::string>(*error_) : std::move(text_); }
+
+  Result<std::string> whole_text() && {
+    if (read_up_to(largest_input + 1).size() > largest_input) {
+      return Error{strf("it is larger than {} MiB", largest_input >> 20)};
+    }
+    return std::move(*this).text();
+  }
+
+ private:
+  void fail() { error_ = Error{std::generic_category().message(errno)}; }
+
+  bool becomes_readable(int milliseconds) const {
+    pollfd request{.fd = descriptor_, .events = POLLIN};
+    return poll(&request, 1, milliseconds) > 0;
+  }
+
+  // A named pipe reads as empty until its writer opens it, so that gets a second.
+  bool has_late_writer() {
+    struct stat status{};
+    if (is_standard_input_ || fstat(descriptor_, &status) != 0 || !S_ISFIFO(status.st_mode)) return false;
+    if (!std::exchange(has_waited_, true)) {
+      becomes_readable(1000);
+      return true;
+    }
+    if (!becomes_readable(0)) error_ = Error{"it is a pipe that nothing writes to"};
+    return false;
+  }
+
+  bool is_standard_input_;
+  int descriptor_ = -1;
+  std::string text_;
+  std::optional<Error> error_;
+  bool has_ended_ = false;
+  bool has_waited_ = false;
+};
+
+void add_files_below(const std::string& folder, std::vector<Input>& inputs) {
+  std::error_code error;
+  std::vector<std::pair<std::string, fs::file_type>> entries;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    std::error_code ignored;  // a broken link is no script
+    // Unlike status(), is_regular_file() needs no system call.
+    const fs::file_type type = entry->is_regular_file(ignored) ? fs::file_type::regular : entry->status(ignored).type();
+    const bool is_barred = type == fs::file_type::directory &&
+                           (entry->is_symlink(ignored) || entry->path().filename().native().starts_with('.'));
+    if (!ignored && !is_barred) entries.emplace_back(entry->path().native(), type);
+  }
+  if (error) inputs.push_back({.path = folder, .problem = error.message()});
+  std::ranges::sort(entries);
+  for (auto& [path, type] : entries) {
+    if (type == fs::file_type::directory) {
+      add_files_below(path, inputs);
+    } else {
+      inputs.push_back({.path = std::move(path), .named = false, .is_special = type != fs::file_type::regular});
     }
   }
 }
@@ -34,23 +111,21 @@ void add_files_below(const fs::path& folder, std::vector<Input>& inputs) {
 }  // namespace
 
 Result<std::string> read_start(const std::string& path, std::size_t size) {
-  const auto close = [](std::FILE* stream) { std::fclose(stream); };
-  const std::unique_ptr<std::FILE, decltype(close)> opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"));
-  std::FILE* const stream = path == "-" ? stdin : opened.get();
-  if (!stream) return Error{std::generic_category().message(errno)};
-  std::string text;
-  char block[1 << 14];
-  while (text.size() < size && !std::feof(stream) && !std::ferror(stream)) {
-    text.append(block, std::fread(block, 1, sizeof block, stream));
-  }
-  if (std::ferror(stream)) return Error{std::generic_category().message(errno)};
-  return text;
+  InputFile file(path);
+  file.read_up_to(size);
+  return std::move(file).text();
 }
 
-Result<std::string> read_file(const std::string& path) {
-  auto text = read_start(path, largest_input + 1);
-  if (text && text->size() > largest_input) return Error{strf("it is larger than {} MiB", largest_input >> 20)};
-  return text;
+Result<std::string> read_file(const std::string& path) { return InputFile(path).whole_text(); }
+
+Result<std::optional<std::string>> read_file_if(const std::string& path,
+                                                bool (*is_wanted)(std::string_view path, std::string_view start)) {
+  constexpr std::size_t start_size = std::size_t{64} << 10;
+  InputFile file(path);
+  const bool wanted = is_wanted(path, file.read_up_to(start_size));
+  auto text = wanted ? std::move(file).whole_text() : std::move(file).text();
+  if (!text) return text.error();
+  return wanted ? std::optional(std::move(*text)) : std::nullopt;
 }
 
 std::vector<Input> expand_folders(const std::vector<std::string>& paths) {

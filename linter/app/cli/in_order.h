@@ -4,21 +4,23 @@
 #include <condition_variable>
 #include <mutex>
 #include <optional>
+#include <system_error>
 #include <thread>
 #include <vector>
 
 namespace sbatchlint::cli {
 
 // `jobs` is the user's choice, or 0. Login nodes are shared, so the default does not take all of a large one.
-inline unsigned thread_count(unsigned jobs) {
+inline std::size_t thread_count(unsigned jobs, std::size_t pieces_of_work) {
   constexpr unsigned most_by_default = 8;
-  return jobs > 0 ? jobs : std::min(std::thread::hardware_concurrency(), most_by_default);
+  if (jobs == 0 && pieces_of_work > 1) jobs = std::min(std::thread::hardware_concurrency(), most_by_default);
+  return std::clamp<std::size_t>(jobs, 1, std::max<std::size_t>(pieces_of_work, 1));
 }
 
-// Calls `work(index)` for each index below `count` on up to `threads` threads, and hands the results to `deliver`
+// Calls `work(index)` for each index below `count` on up to `jobs` threads, and hands the results to `deliver`
 // one at a time, in order. Workers stay within a window of the oldest undelivered result, which bounds memory.
 template <typename Work, typename Deliver>
-void run_in_order(std::size_t count, std::size_t threads, Work work, Deliver deliver) {
+void run_in_order(std::size_t count, unsigned jobs, Work work, Deliver deliver) {
   std::vector<std::optional<decltype(work(0))>> window(std::min<std::size_t>(count, 512));
   std::mutex mutex;
   std::condition_variable window_moved;
@@ -42,7 +44,10 @@ void run_in_order(std::size_t count, std::size_t threads, Work work, Deliver del
     }
   };
   std::vector<std::jthread> others;
-  for (std::size_t i = 1; i < std::min(threads, count); ++i) others.emplace_back(take_work);
+  try {
+    for (std::size_t left = thread_count(jobs, count) - 1; left > 0; --left) others.emplace_back(take_work);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): under a limit on threads, fewer will do
+  }
   take_work();
 }
 

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <exception>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "linter/app/cli/console.h"
 #include "linter/app/cli/workshop/commands.h"
 #include "linter/app/lsp/serve.h"
+#include "linter/base/text.h"
 
 namespace sbatchlint::cli {
 namespace {
@@ -146,12 +148,80 @@ void add_exercise_commands(CLI::App& parent, ExerciseArguments& arguments, int& 
       ->required();
 }
 
+// What the options of every command are read into.
+struct Invocation {
+  CheckArguments check;
+  AdviseArguments advice;
+  ImportArguments import;
+  ExerciseArguments exercise;
+  GradeArguments grade;
+  std::string name;
+  int status = exit_clean;
+
+  template <typename Arguments>
+  CLI::App& runs(CLI::App& command, int (*action)(const Arguments&), const Arguments& arguments) {
+    return *command.callback([this, action, &arguments] { status = action(arguments); });
+  }
+  void runs(CLI::App& command, int (*action)()) {
+    command.callback([this, action] { status = action(); });
+  }
+};
+
+void add_cluster_commands(CLI::App& parent, Invocation& call) {
+  call.runs(*parent.add_subcommand("list", "List the installed and built-in clusters"), list_clusters);
+  call.runs(*parent.add_subcommand("show", "Describe a cluster"), show_cluster, call.name)
+      .add_option("name", call.name, "A listed cluster or a profile file")
+      ->required();
+  call.runs(*parent.add_subcommand("check", "Find the mistakes in a profile"), check_cluster, call.name)
+      .add_option("file", call.name, "A profile, or - for standard input")
+      ->required();
+  CLI::App& import = *parent.add_subcommand("import", "Print a profile of a Slurm cluster");
+  add_import_options(call.runs(import, import_cluster, call.import), call.import);
+}
+
+struct Subcommand {
+  const char* name;
+  const char* description;
+  void (*define)(CLI::App&, Invocation&);
+};
+
+constexpr Subcommand subcommands[] = {
+    {"lint", "Find faults in job scripts",
+     [](CLI::App& app, Invocation& call) { add_lint_options(call.runs(app, lint, call.check), call.check); }},
+    {"show", "Show what the scheduler will understand",
+     [](CLI::App& app, Invocation& call) {
+       add_script_options(call.runs(app, show, call.check), call.check, "text (the default) or json");
+     }},
+    {"advise", "Choose a GPU, and print what to write",
+     [](CLI::App& app, Invocation& call) { add_advise_options(call.runs(app, advise_gpu, call.advice), call.advice); }},
+    {"rules", "List the rules", [](CLI::App& app, Invocation& call) { call.runs(app, list_rules); }},
+    {"explain", "Explain a rule, with examples",
+     [](CLI::App& app, Invocation& call) {
+       call.runs(app, explain_rule, call.name).add_option("rule", call.name, "The rule's name")->required();
+     }},
+    {"cluster", "Work with cluster profiles",
+     [](CLI::App& app, Invocation& call) { add_cluster_commands(*app.require_subcommand(1), call); }},
+    {"exercise", "Do or write the workshop's exercises",
+     [](CLI::App& app, Invocation& call) {
+       add_exercise_commands(*app.require_subcommand(1), call.exercise, call.status);
+     }},
+    {"grade", "Grade answers to an exercise",
+     [](CLI::App& app, Invocation& call) { add_grade_options(call.runs(app, grade_work, call.grade), call.grade); }},
+    {"lsp", "Run the language server, for an editor",
+     [](CLI::App& app, Invocation& call) {
+       call.runs(app, lsp::serve, call.name)
+           .add_option("--cluster", call.name, "A listed cluster, a profile file, or none")
+           ->type_name("NAME");
+     }},
+};
+
 // `sbatchlint job.sh` means `sbatchlint lint job.sh`. CLI11 wants the words in reverse.
-std::vector<std::string> with_default_command(const CLI::App& app, int argc, char** argv) {
+std::vector<std::string> with_default_command(int argc, char** argv) {
   std::vector<std::string> words(std::make_reverse_iterator(argv + argc), std::make_reverse_iterator(argv + 1));
-  const std::string& first = words.back();
-  const bool names_command = !app.get_subcommands([&](const CLI::App* sub) { return sub->check_name(first); }).empty();
-  if (!names_command && first != "-h" && first != "--help" && first != "--version") words.emplace_back("lint");
+  if (words.empty() || is_one_of(words.back(), {"-h", "--help", "--version"})) return words;
+  if (std::ranges::find(subcommands, words.back(), &Subcommand::name) == std::end(subcommands)) {
+    words.emplace_back("lint");
+  }
   return words;
 }
 
@@ -164,59 +234,26 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   app.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
 
-  int status = exit_clean;
-  const auto command = [&status](CLI::App& parent, const char* name, const char* description,
-                                 auto action) -> CLI::App& {
-    return *parent.add_subcommand(name, description)->callback([&status, action] { status = action(); });
-  };
-  CheckArguments check;
-  std::string name;
-
-  add_lint_options(command(app, "lint", "Find faults in job scripts", [&] { return lint(check); }), check);
-  add_script_options(command(app, "show", "Show what the scheduler will understand", [&] { return show(check); }),
-                     check, "text (the default) or json");
-  AdviseArguments wanted;
-  add_advise_options(
-      command(app, "advise", "Choose a GPU, and print what to write", [&] { return advise_gpu(wanted); }), wanted);
-  command(app, "rules", "List the rules", list_rules);
-  command(app, "explain", "Explain a rule, with examples", [&] { return explain_rule(name); })
-      .add_option("rule", name, "The rule's name")
-      ->required();
-
-  CLI::App& cluster = *app.add_subcommand("cluster", "Work with cluster profiles")->require_subcommand(1);
-  command(cluster, "list", "List the installed and built-in clusters", list_clusters);
-  command(cluster, "show", "Describe a cluster", [&] { return show_cluster(name); })
-      .add_option("name", name, "A listed cluster or a profile file")
-      ->required();
-  command(cluster, "check", "Find the mistakes in a profile", [&] { return check_cluster(name); })
-      .add_option("file", name, "A profile, or - for standard input")
-      ->required();
-  ImportArguments imported;
-  add_import_options(
-      command(cluster, "import", "Print a profile of a Slurm cluster", [&] { return import_cluster(imported); }),
-      imported);
-
-  ExerciseArguments exercise;
-  add_exercise_commands(*app.add_subcommand("exercise", "Do or write the workshop's exercises")->require_subcommand(1),
-                        exercise, status);
-  GradeArguments graded;
-  add_grade_options(command(app, "grade", "Grade answers to an exercise", [&] { return grade_work(graded); }), graded);
-  command(app, "lsp", "Run the language server, for an editor", [&] { return lsp::serve(name); })
-      .add_option("--cluster", name, "A listed cluster, a profile file, or none")
-      ->type_name("NAME");
-
-  if (argc < 2) {
+  Invocation call;
+  std::vector<std::string> words = with_default_command(argc, argv);
+  // Defining every command's options would take as long as checking a script.
+  const bool needs_all = words.empty() || words.back().starts_with('-');
+  for (const Subcommand& command : subcommands) {
+    if (!needs_all && words.back() != command.name) continue;
+    command.define(*app.add_subcommand(command.name, command.description), call);
+  }
+  if (words.empty()) {
     print_aside(app.help());
     return exit_trouble;
   }
   try {
-    app.parse(with_default_command(app, argc, argv));
+    app.parse(std::move(words));
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
     return trouble(std::string(error.what()) + " (see --help)");
   }
-  return status;
+  return call.status;
 }
 
 }  // namespace
@@ -224,6 +261,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace sbatchlint::cli;
+  survive_failed_writes();
   try {
     return finish_output(run(argc, argv));
   } catch (const std::exception& error) {

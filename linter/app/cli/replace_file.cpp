@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -37,7 +36,6 @@ std::optional<Error> replace_file(const std::string& path, std::string_view cont
   if (stat(target.c_str(), &original) != 0 || access(target.c_str(), W_OK) != 0) return system_failure();
   if (!S_ISREG(original.st_mode)) return Error{"it is not a regular file"};
 
-  std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like any other
   std::string temporary = (target.parent_path() / ".sbatchlint-XXXXXX").string();
   const int descriptor = mkstemp(temporary.data());
   if (descriptor < 0) return system_failure();

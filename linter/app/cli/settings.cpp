@@ -33,36 +33,44 @@ std::optional<Naming> naming_in_comment(const Source& script) {
 
 }  // namespace
 
-std::string SettingsFinder::File::relative(const std::filesystem::path& script) const {
+std::string SettingsFinder::File::relative(const std::string& script) const {
+  if (configuration->excluded.empty() && configuration->overrides.empty()) return script;  // nothing will look
   const bool is_project_file = path.filename() == ".sbatchlint.toml";
-  return is_project_file ? script.lexically_relative(path.parent_path()).string() : script.string();
+  const std::filesystem::path whole = absolute_path(script);
+  return is_project_file ? whole.lexically_relative(path.parent_path()) : whole;
 }
 
-const SettingsFinder::File* SettingsFinder::file_at(const std::filesystem::path& path) const {
+const SettingsFinder::File* SettingsFinder::file_at(const std::string& path) const {
   const std::scoped_lock lock(mutex_);
-  const auto [entry, is_new] = files_.try_emplace(path.string());
+  const auto [entry, is_new] = files_.try_emplace(path);
   if (std::error_code ignored; is_new && std::filesystem::is_regular_file(path, ignored)) {
-    const auto text = read_file(path.string());
+    const auto text = read_file(path);
     entry->second = std::make_unique<File>(File{path, text ? read_configuration(*text, all_rules()) : text.error()});
   }
   return entry->second.get();
 }
 
-const SettingsFinder::File* SettingsFinder::nearest_file(const std::filesystem::path& script) const {
-  for (auto folder = script.parent_path();; folder = folder.parent_path()) {
-    if (const File* file = file_at(folder / ".sbatchlint.toml")) return file;
-    if (!folder.has_relative_path()) return nullptr;
+const SettingsFinder::File* SettingsFinder::nearest_file(const std::string& script) const {
+  const std::string_view typed_folder = std::string_view(script).substr(0, script.rfind('/') + 1);
+  if (const std::scoped_lock lock(mutex_); nearest_by_folder_.contains(typed_folder)) {
+    return nearest_by_folder_.find(typed_folder)->second;
   }
+  const File* file = nullptr;
+  for (auto folder = absolute_path(script).parent_path();; folder = folder.parent_path()) {
+    file = file_at(folder / ".sbatchlint.toml");
+    if (file || !folder.has_relative_path()) break;
+  }
+  const std::scoped_lock lock(mutex_);
+  return nearest_by_folder_.emplace(typed_folder, file).first->second;
 }
 
 bool SettingsFinder::excludes(const std::string& path) const {
-  const auto script = absolute_path(path);
-  const File* file = nearest_file(script);
-  return file && file->configuration && file->configuration->excludes(file->relative(script));
+  const File* file = nearest_file(path);
+  return file && file->configuration && file->configuration->excludes(file->relative(path));
 }
 
 Result<Setup> SettingsFinder::setup_for(const Source& script) const {
-  const auto path = absolute_path(script.path());
+  const std::string& path = script.path();
   ScriptSettings settings;
   // From the weakest to the strongest, so each overrides what went before.
   std::optional<Naming> naming;

@@ -34,15 +34,16 @@ class SettingsFinder {
     std::filesystem::path path;
     Result<Configuration> configuration;
 
-    std::string relative(const std::filesystem::path& script) const;
+    std::string relative(const std::string& script) const;  // as its patterns see the path
   };
 
-  const File* file_at(const std::filesystem::path& path) const;  // null when there is none
-  const File* nearest_file(const std::filesystem::path& script) const;
+  const File* file_at(const std::string& path) const;  // null when there is none
+  const File* nearest_file(const std::string& script) const;
 
   ScriptSettings command_line_;
   mutable std::mutex mutex_;
   mutable std::map<std::string, std::unique_ptr<File>> files_;
+  mutable std::map<std::string, const File*, std::less<>> nearest_by_folder_;
 };
 
 }  // namespace sbatchlint::cli

@@ -83,7 +83,7 @@ int grade_paths(const GradeArguments& arguments) {
     return grade;
   };
   std::vector<grade::Grade> grades;
-  run_in_order(paths.size(), thread_count(arguments.jobs), grade_path,
+  run_in_order(paths.size(), arguments.jobs, grade_path,
                [&](grade::Grade& grade) { grades.push_back(std::move(grade)); });
   print(format->write({*exercise, grades, wants_colour(arguments.colour)}));
 
@@ -141,7 +141,7 @@ int grade_class(const GradeArguments& arguments) {
     return student;
   };
   int status = exit_clean;
-  run_in_order(folders->size(), thread_count(arguments.jobs), grade_student, [&](grade::Student& student) {
+  run_in_order(folders->size(), arguments.jobs, grade_student, [&](grade::Student& student) {
     if (!std::ranges::all_of(student.grades, &grade::Score::is_full, grade::score_of)) status = exit_findings;
     book.students.push_back(std::move(student));
   });

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+// How much of one script is read. Each is far above real use; docs/limits.md lists them with the other limits.
+namespace sbatchlint {
+
+constexpr int max_script_lines = 200'000;
+constexpr std::size_t max_directive_bytes = std::size_t{256} << 10;
+constexpr std::size_t max_annotations = 2000;
+constexpr std::size_t max_submissions = 5000;
+constexpr int max_submission_depth = 3;
+constexpr std::size_t max_findings = 1000;
+
+}  // namespace sbatchlint
