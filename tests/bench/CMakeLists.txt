@@ -1,0 +1,11 @@
+# The programs that scripts/bench measures beside sbatchlint.
+add_executable(bench_empty empty.cpp)
+add_executable(bench_parse_only parse_only.cpp)
+target_link_libraries(bench_parse_only PRIVATE tree_sitter_bash tree_sitter)
+foreach(target bench_empty bench_parse_only)
+  target_link_libraries(${target} PRIVATE sbatchlint_settings)
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  if(CMAKE_BUILD_TYPE STREQUAL "Release" AND SBATCHLINT_CAN_LINK_STATIC)
+    target_link_options(${target} PRIVATE -static)
+  endif()
+endforeach()
