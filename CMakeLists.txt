@@ -22,6 +22,7 @@ if(EMSCRIPTEN)
 else()
   add_subdirectory(linter/app)
   include(cmake/Packaging.cmake)
+  add_subdirectory(tests/bench)
 endif()
 
 if(SBATCHLINT_FUZZ)

@@ -1,6 +1,5 @@
 find_package(Catch2 CONFIG REQUIRED)
 
-add_subdirectory(bench)
 add_subdirectory(fuzz)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -99,16 +99,16 @@ prepare_environment() {
   conda_activate "$conda_prefix"
 }
 
-# build_target BUILD_FOLDER TARGET
+# build_target BUILD_FOLDER TARGET...
 build_target() {
   # Each compiler needs about a gigabyte, and login nodes are shared.
   local jobs
   jobs=$(getconf _NPROCESSORS_ONLN)
-  cmake --build "$1" --target "$2" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$((jobs < 8 ? jobs : 8))}" |
+  cmake --build "$1" --target "${@:2}" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$((jobs < 8 ? jobs : 8))}" |
     { grep --line-buffered -vE '^ninja: no work to do|Re-checking globbed' || true; } >&2
 }
 
-# build_release run|test leaves the program at build/sbatchlint.
+# build_release run|test [TARGET...] leaves the program at build/sbatchlint, or builds the targets instead.
 build_release() {
   prepare_environment "$1"
   local tests=OFF target=sbatchlint
@@ -117,5 +117,6 @@ build_release() {
     { [ $tests = ON ] && ! grep -q '^SBATCHLINT_TESTS:BOOL=ON' "$root/build/CMakeCache.txt"; }; then
     (cd "$root" && cmake --preset release --log-level=WARNING -DSBATCHLINT_TESTS=$tests) >&2
   fi
-  build_target "$root/build" $target
+  [ $# -gt 1 ] || set -- "$1" $target
+  build_target "$root/build" "${@:2}"
 }

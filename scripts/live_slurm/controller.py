@@ -1,9 +1,11 @@
-"""A real munged and slurmctld with no compute node. Call from inside private network and host-name namespaces."""
+"""A real munged and slurmctld with no compute node. Call isolate() first."""
 
 import os
 import secrets
+import shutil
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,6 +15,27 @@ from .clusters import Cluster
 
 PROGRAMS = ["munged", "slurmctld", "sbatch", "scontrol", "scancel", "unshare", "ip"]
 NOBODY = 65534  # root would be exempt from some limits
+ISOLATE = ["unshare", "--net", "--uts"]
+OUTER_NETWORK = "SBATCHLINT_OUTER_NETWORK"
+
+
+def is_isolated() -> bool:
+    return OUTER_NETWORK in os.environ and os.environ[OUTER_NETWORK] != os.readlink("/proc/self/ns/net")
+
+
+def isolate() -> str | None:
+    """Starts this script again in private network and host-name namespaces, unless it is there. Returns why not."""
+    os.environ["PATH"] += ":/usr/sbin:/sbin"
+    if is_isolated():
+        return None
+    if os.geteuid() != 0:
+        return "it needs root, to make a private network namespace and to submit as another user"
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
+        return f"it needs {', '.join(missing)} (Debian: slurmctld slurm-client munge iproute2)"
+    if subprocess.run([*ISOLATE, "true"], capture_output=True).returncode:
+        return "this machine does not allow network namespaces"
+    os.environ[OUTER_NETWORK] = os.readlink("/proc/self/ns/net")
+    os.execvp(ISOLATE[0], [*ISOLATE, sys.executable, *sys.argv])
 
 
 def slurm_conf(cluster: Cluster, folder: Path) -> str:
