@@ -84,7 +84,7 @@ void rank(Advice& advice, const Cards& busy) {
     return std::tuple(choice.falls_short, choice.busy, choice.fit, choice.offer.allocation.nodes, choice.count(),
                       *card.memory, -total_of_kind(*advice.cluster, card).value_or(0));
   });
-  for (Choice& choice : advice.choices) choice.reasons = reasons_for(choice, advice, choice.busy);
+  for (Choice& choice : advice.choices) choice.reasons = reasons_for(choice, advice);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ bool gives(const Options& options, std::initializer_list<std::string_view> names
   return std::ranges::any_of(options, [&](const std::string& option) { return is_one_of(option_name(option), names); });
 }
 
-void slurm_selectors(const Allocation& plan, const Cluster&, Options& options) {
+void slurm_selectors(const Allocation& plan, Options& options) {
   if (plan.partition && !plan.partition->subcluster.empty() && !gives(options, {"--clusters", "-M"})) {
     options.insert(options.begin(), "--clusters=" + plan.partition->subcluster);
   }
@@ -39,40 +39,34 @@ void slurm_sizes(const Allocation& plan, const Cluster& cluster, Options& option
   if (plan.time) add({"--time", "-t"}, time_as_option(*plan.time));
 }
 
-void lsf_selectors(const Allocation& plan, const Cluster&, Options& options) {
-  if (!plan.feature.empty()) options.push_back("-R " + plan.feature);
+// In the site's own unit, where that is known and fine enough.
+std::string lsf_size(MiB memory, const LsfSettings& site) {
+  const Count unit = site.memory_unit_kib.value_or(0);
+  return unit > 0 && memory * 1024 >= unit ? strf("{}", memory * 1024 / unit) : strf("{}MB", memory);
 }
 
+// Each core is a slot.
 void lsf_sizes(const Allocation& plan, const Cluster& cluster, Options& options) {
-  options.push_back(strf("-n {}", plan.nodes * plan.cpus_per_node));
-  options.push_back(plan.nodes > 1 ? strf("-R \"span[ptile={}]\"", plan.cpus_per_node) : "-R \"span[hosts=1]\"");
-  const MiB memory = plan.memory_per_node / (cluster.lsf.memory_per_slot.value_or(false) ? plan.cpus_per_node : 1);
-  const Count unit = cluster.lsf.memory_unit_kib.value_or(0);
-  const bool in_site_unit = unit > 0 && memory * 1024 >= unit;
-  options.push_back(
-      strf("-R \"rusage[mem={}{}]\"", in_site_unit ? memory * 1024 / unit : memory, in_site_unit ? "" : "MB"));
-  if (plan.time) options.push_back("-W " + time_as_option(*plan.time, Scheduler::lsf));
+  const auto add = [&](std::string_view option, const std::string& value) {
+    options.push_back(spelt_option(Scheduler::lsf, &cluster, option, value));
+  };
+  add("--ntasks", strf("{}", plan.nodes * plan.cpus_per_node));
+  if (plan.nodes > 1) {
+    add("--ntasks-per-node", strf("{}", plan.cpus_per_node));
+  } else {
+    add("--nodes", "1");
+  }
+  if (cluster.lsf.memory_per_slot == true) {
+    add("--mem-per-cpu", lsf_size(plan.memory_per_node / plan.cpus_per_node, cluster.lsf));
+  } else {
+    add("--mem", lsf_size(plan.memory_per_node, cluster.lsf));
+  }
+  if (plan.time) add("--time", time_as_option(*plan.time, Scheduler::lsf));
 }
 
-struct Idiom {
-  std::string_view marker;
-  char joiner;  // between an option and its value
-  std::string_view partition;
-  std::string_view partition_in_short;
-  std::string_view usual_request;
-  void (*add_selectors)(const Allocation&, const Cluster&, Options&);
-  void (*add_sizes)(const Allocation&, const Cluster&, Options&);
-
-  bool is_partition(std::string_view option) const {
-    return is_one_of(option_name(option), {partition, partition_in_short});
-  }
-};
-
-const Idiom& idiom_of(const Cluster& cluster) {
-  static constexpr Idiom slurm{"#SBATCH",       '=',        "--partition", "-p", "--gres=gpu:{type}:{count}",
-                               slurm_selectors, slurm_sizes};
-  static constexpr Idiom lsf{"#BSUB", ' ', "-q", "-q", "-gpu num={count}", lsf_selectors, lsf_sizes};
-  return cluster.scheduler == Scheduler::lsf ? lsf : slurm;
+bool is_partition_option(std::string_view option, Scheduler scheduler) {
+  const std::string_view name = option_name(option);
+  return name == terms_of(scheduler).partition_option || (scheduler != Scheduler::lsf && name == "-p");
 }
 
 void fill(std::string& text, std::string_view blank, const std::string& value) {
@@ -90,14 +84,17 @@ std::string filled_in(std::string option, const Allocation& plan) {
   return option;
 }
 
-Options selection_of(const Allocation& plan, const Cluster& cluster, const Idiom& idiom) {
+Options selection_of(const Allocation& plan, const Cluster& cluster) {
+  const Scheduler scheduler = cluster.scheduler;
   Options patterns = plan.group->advice.request;
   if (std::ranges::none_of(patterns, [](const std::string& pattern) { return has(pattern, "{count}"); })) {
-    patterns.emplace_back(idiom.usual_request);
+    patterns.push_back(
+        strf("{}{}", terms_of(scheduler).gpu_count, scheduler == Scheduler::lsf ? "{count}" : "{type}:{count}"));
   }
   if (plan.partition) {
-    const std::string partition = strf("{}{}{{partition}}", idiom.partition, idiom.joiner);
-    const auto given = std::ranges::find_if(patterns, [&](const std::string& one) { return idiom.is_partition(one); });
+    const std::string partition = spelt_option(scheduler, &cluster, "--partition", "{partition}");
+    const auto given =
+        std::ranges::find_if(patterns, [&](const std::string& one) { return is_partition_option(one, scheduler); });
     if (given != patterns.end()) {
       *given = partition;
     } else if (!plan.partition->is_default || plan.group->advice.request.empty()) {
@@ -106,32 +103,37 @@ Options selection_of(const Allocation& plan, const Cluster& cluster, const Idiom
   }
   Options options;
   for (const std::string& pattern : patterns) options.push_back(filled_in(pattern, plan));
-  idiom.add_selectors(plan, cluster, options);
+  if (scheduler != Scheduler::lsf) {
+    slurm_selectors(plan, options);
+  } else if (!plan.feature.empty()) {
+    options.push_back(spelt_option(scheduler, &cluster, "--constraint", plan.feature));
+  }
   return options;
 }
 
 }  // namespace
 
 Wording wording_of(const Allocation& plan, const Cluster& cluster) {
-  const Idiom& idiom = idiom_of(cluster);
-  Wording wording{.selection = selection_of(plan, cluster, idiom)};
+  Wording wording{.selection = selection_of(plan, cluster)};
   Options options = wording.selection;
-  idiom.add_sizes(plan, cluster, options);
+  const auto add_sizes = cluster.scheduler == Scheduler::lsf ? lsf_sizes : slurm_sizes;
+  add_sizes(plan, cluster, options);
   for (const RequiredOption* required : options_required(cluster, plan.partition)) {
     const auto meets = [&](const std::string& option) { return contains(required->options, option_name(option)); };
     if (std::ranges::any_of(options, meets)) continue;
     const std::string value = required->example.empty() ? required->starts_with + "mine" : required->example;
-    options.push_back(strf("{}{}{}", required->options.front(), idiom.joiner, value));
+    options.push_back(spelt_option(cluster.scheduler, &cluster, required->options.front(), value));
     wording.to_fill_in.push_back(required->options.front());
   }
-  for (const std::string& option : options) wording.directives.push_back(strf("{} {}", idiom.marker, option));
+  const std::string_view marker = terms_of(cluster.scheduler).marker;
+  for (const std::string& option : options) wording.directives.push_back(strf("{} {}", marker, option));
   return wording;
 }
 
 bool site_names_partition(const Allocation& plan, const Cluster& cluster) {
   return plan.partition && std::ranges::any_of(plan.group->advice.request, [&](const std::string& option) {
            const std::string_view value = std::string_view(option).substr(option.find_first_of("= ") + 1);
-           return idiom_of(cluster).is_partition(option) && value == plan.partition->name;
+           return is_partition_option(option, cluster.scheduler) && value == plan.partition->name;
          });
 }
 

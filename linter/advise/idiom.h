@@ -5,7 +5,7 @@
 
 #include "linter/advise/allocation.h"
 
-// The one place that knows how each scheduler, and each site's [advice], spells a request.
+// Puts a request for cards into the words of a site's scheduler and its [advice].
 namespace sbatchlint::advise {
 
 struct Wording {

@@ -41,6 +41,7 @@ std::optional<MiB> size_in(std::string_view text, std::string_view bare_unit) {
 
 std::optional<ProgramMemory> last_heap_in(const Word& word) {
   std::optional<ProgramMemory> heap;
+  if (!has(word.text, "-Xmx")) return heap;
   // The flag may be one of several in a word: --java-options="-Xms1g -Xmx8g".
   for (const std::string_view flag : split_words(word.text, " \t=\"'")) {
     if (!flag.starts_with("-Xmx")) continue;
@@ -84,10 +85,11 @@ std::optional<ProgramMemory> flag_memory(const Command& command, const MemoryFla
 }  // namespace
 
 std::optional<ProgramMemory> program_memory(const Command& command, const Body& body) {
-  if (is_one_of(command.name(), {"echo", "printf", "sed", "grep", "sbatch", "bsub", "alias"})) return std::nullopt;
+  const std::string_view name = command.name();
+  if (is_one_of(name, {"echo", "printf", "sed", "grep", "sbatch", "bsub", "alias"})) return std::nullopt;
   if (auto heap = java_heap(command, body)) return heap;
   for (const MemoryFlag& flag : memory_flags) {
-    if (is_listed(command.name(), flag.programs)) return flag_memory(command, flag);
+    if (is_listed(name, flag.programs)) return flag_memory(command, flag);
   }
   return std::nullopt;
 }

@@ -98,9 +98,9 @@ std::optional<bool> has_fast_fp64(const GpuType& card) {
   return *card.model->fp64_tflops >= *card.model->fp32_tflops * fast_fp64_share;
 }
 
-std::vector<std::string> reasons_for(const Choice& choice, const Advice& advice, bool busy) {
+std::vector<std::string> reasons_for(const Choice& choice, const Advice& advice) {
   Sentences reasons;
-  if (busy) reasons.emplace_back("it is busy, so the wait will be long");
+  if (choice.busy) reasons.emplace_back("it is busy, so the wait will be long");
   add_memory_reasons(choice, advice.need.memory, reasons);
   add_card_reasons(choice.card(), advice, reasons);
   add_request_reasons(choice.offer, reasons);

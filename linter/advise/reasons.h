@@ -13,7 +13,7 @@ namespace sbatchlint::advise {
 std::optional<bool> has_ecc(const GpuType& card);
 std::optional<bool> has_fast_fp64(const GpuType& card);
 
-std::vector<std::string> reasons_for(const Choice& choice, const Advice& advice, bool busy);
+std::vector<std::string> reasons_for(const Choice& choice, const Advice& advice);
 std::vector<std::string> notes_on(const Advice& advice);
 
 }  // namespace sbatchlint::advise

@@ -86,12 +86,32 @@ bool is_self_contained(const Command& command) {
                           "sh"});
 }
 
-void note_toolkit_use(ToolkitChoice toolkit, const Command& command, std::map<std::size_t, ToolkitUse>& uses) {
-  if (toolkit.basis == ToolkitChoice::Basis::unknown) return;
-  const std::size_t place = toolkit.span.begin;
-  ToolkitUse& use = uses.try_emplace(place, ToolkitUse{std::move(toolkit)}).first->second;
-  use.only_self_contained = use.only_self_contained && is_self_contained(command);
-}
+// The toolkits that are loaded while the job runs programs.
+class ToolkitUses {
+ public:
+  void note(const Job& job, const Command& command, const Command* environment_change) {
+    const auto [entry, is_new] = by_surroundings_.try_emplace(surroundings_of(job, command, environment_change));
+    if (is_new) entry->second = use_of(ambient_toolkit(job, command, environment_change));
+    if (ToolkitUse* use = entry->second; use && !is_self_contained(command)) use->only_self_contained = false;
+  }
+
+  std::vector<ToolkitUse> in_text_order() const {
+    std::vector<ToolkitUse> uses;
+    uses.reserve(by_place_.size());
+    for (const auto& [place, use] : by_place_) uses.push_back(use);
+    return uses;
+  }
+
+ private:
+  ToolkitUse* use_of(ToolkitChoice toolkit) {
+    if (toolkit.basis == ToolkitChoice::Basis::unknown) return nullptr;
+    const std::size_t place = toolkit.span.begin;
+    return &by_place_.try_emplace(place, ToolkitUse{std::move(toolkit)}).first->second;
+  }
+
+  std::map<std::size_t, ToolkitUse> by_place_;  // where each is chosen
+  std::map<Surroundings, ToolkitUse*> by_surroundings_;
+};
 
 }  // namespace
 
@@ -100,7 +120,7 @@ CudaUse find_builds(const Job& job) {
   const std::vector<Command>& commands = job.body.commands;
   CudaUse use;
   std::map<const Command*, BuildStep> steps;
-  std::map<std::size_t, ToolkitUse> toolkits;  // by where each is chosen
+  ToolkitUses toolkits;
   const Command* environment_change = nullptr;
   const Command* torch_install = nullptr;
   for (const Command& command : commands) {
@@ -109,11 +129,13 @@ CudaUse find_builds(const Job& job) {
     if (auto step = step_of(job, command, environment_change)) {
       steps.emplace(&command, std::move(*step));
     } else if (!cannot_run_gpu_code(command)) {
-      note_toolkit_use(ambient_toolkit(job, command, environment_change), command, toolkits);
+      toolkits.note(job, command, environment_change);
     }
   }
-  for (auto& [place, toolkit] : toolkits) use.toolkits.push_back(std::move(toolkit));
+  use.toolkits = toolkits.in_text_order();
   if (torch_install && torch_install->always) use.wheel = wheel_pinned_by(*torch_install, *job.catalogue);
+
+  if (steps.empty() && !use.wheel) return use;
 
   LaterWork later;
   for (std::size_t i = commands.size(); i-- > 0;) {

@@ -1,8 +1,10 @@
 #include "linter/cuda/gpu_work.h"
 
 #include <algorithm>
+#include <set>
 
 #include "linter/base/text.h"
+#include "linter/model/options.h"
 
 namespace sbatchlint::cuda {
 namespace {
@@ -38,6 +40,18 @@ bool only_mentions_gpus(std::string_view name) {
                           "mamba", "spack",  "grep",   "sed",    "configure", "mkdir",     "test",   "[",      "set"});
 }
 
+bool is_conditional(const Command& command) { return !command.tested.empty() || command.in_condition; }
+
+// Whether it runs what an earlier nvcc command has built.
+bool runs_cuda_build(const Command& command, std::set<std::string_view>& built) {
+  if (command.name() != "nvcc") return has(command.words.front().text, "/") && built.contains(command.name());
+  const auto output = find_option(command.words, "-o --output-file");
+  built.insert(output ? base_name(output->value) : std::string_view("a.out"));
+  return false;
+}
+
+bool holds_cuda_code(const Word& word) { return has(word.text, ".cuda()"); }
+
 }  // namespace
 
 std::optional<Span> gpu_work_in(const Command& command) {
@@ -54,6 +68,30 @@ std::optional<Span> gpu_work_in(const Command& command) {
       const bool has_value = next && !next->text.starts_with('-') && next->span.begin > word.span.begin;
       return has_value ? Span{word.span.begin, next->span.end} : word.span;
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<Span> first_gpu_work(const Body& body) {
+  for (const Command& command : body.commands) {
+    if (is_conditional(command)) continue;
+    if (const auto work = gpu_work_in(command)) return work;
+  }
+  return std::nullopt;
+}
+
+std::optional<Span> first_likely_gpu_work(const Body& body) {
+  std::set<std::string_view> built;
+  for (const Command& command : body.commands) {
+    if (is_conditional(command)) continue;
+    for (const Wrapper& wrapper : command.wrappers) {
+      const auto flag = std::ranges::find(wrapper.words, "--nv", &Word::text);
+      if (flag != wrapper.words.end()) return flag->span;
+    }
+    const bool inline_code =
+        command.name().starts_with("python") && (std::ranges::any_of(command.words, holds_cuda_code) ||
+                                                 (command.heredoc && holds_cuda_code(command.heredoc->text)));
+    if (inline_code || runs_cuda_build(command, built)) return command.words.front().span;
   }
   return std::nullopt;
 }

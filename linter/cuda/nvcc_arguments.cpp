@@ -4,40 +4,39 @@
 
 #include "linter/base/format.h"
 #include "linter/base/text.h"
+#include "linter/model/options.h"
 
 namespace sbatchlint::cuda {
 namespace {
 
 using Product = NvccArguments::Product;
 
-bool is_listed(std::string_view name, std::string_view spaced_list) { return has(spaced_list, strf(" {} ", name)); }
-
-constexpr std::string_view nvcc_target_options = " -arch --gpu-architecture -code --gpu-code -gencode --generate-code ";
+constexpr std::string_view nvcc_target_options = "-arch --gpu-architecture -code --gpu-code -gencode --generate-code";
 // Of the other options that take a value, those whose value could be mistaken for a flag, a target or a source file.
 constexpr std::string_view nvcc_valued_options =
-    " -o --output-file -x --x -rdc --relocatable-device-code -optf --options-file -include --pre-include -l --library"
+    "-o --output-file -x --x -rdc --relocatable-device-code -optf --options-file -include --pre-include -l --library"
     " -D --define-macro -U --undefine-macro -I --include-path -isystem --system-include -L --library-path -odir"
     " --output-directory -ccbin --compiler-bindir -Xcompiler --compiler-options -Xlinker --linker-options -Xarchive"
     " --archive-options -Xptxas --ptxas-options -Xnvlink --nvlink-options -Xcudafe -Xfatbin -Xcicc -keep-dir --keep-dir"
     " -run-args --run-args -MF --dependency-output -MT --dependency-target-name -time --time -e --entries -t --threads"
-    " -std --std -maxrregcount --maxrregcount -target-dir --target-directory -ldir --libdevice-directory ";
+    " -std --std -maxrregcount --maxrregcount -target-dir --target-directory -ldir --libdevice-directory";
 constexpr std::string_view nvcc_informing_options =
-    " -V --version -h --help -code-ls --list-gpu-code -arch-ls --list-gpu-arch ";
+    "-V --version -h --help -code-ls --list-gpu-code -arch-ls --list-gpu-arch";
 // Other compilers' ways to name a target, and slips for nvcc's own.
 constexpr std::string_view foreign_target_options =
-    " -march -mtune -mcpu -gpu --gpu -ta --offload-arch --cuda-gpu-arch --amdgpu-target --arch --code --gencode"
-    " -gpu-architecture -gpu-code -generate-code --gpu-arch -gpu-arch -sm ";
+    "-march -mtune -mcpu -gpu --gpu -ta --offload-arch --cuda-gpu-arch --amdgpu-target --arch --code --gencode"
+    " -gpu-architecture -gpu-code -generate-code --gpu-arch -gpu-arch -sm";
 
 struct ProductOptions {
   std::string_view names;
   Product product;
 };
 constexpr ProductOptions nvcc_product_options[] = {
-    {" -c --compile -dc --device-c -dw --device-w -dlink --device-link -lib --lib -fatbin --fatbin ", Product::object},
-    {" -ptx --ptx ", Product::ptx},
-    {" -cubin --cubin ", Product::cubin},
-    {" -E --preprocess -M -MM --generate-dependencies -cuda --cuda -optix-ir --optix-ir -ltoir --ltoir -dryrun"
-     " --dryrun ",
+    {"-c --compile -dc --device-c -dw --device-w -dlink --device-link -lib --lib -fatbin --fatbin", Product::object},
+    {"-ptx --ptx", Product::ptx},
+    {"-cubin --cubin", Product::cubin},
+    {"-E --preprocess -M -MM --generate-dependencies -cuda --cuda -optix-ir --optix-ir -ltoir --ltoir -dryrun"
+     " --dryrun",
      Product::text},
 };
 

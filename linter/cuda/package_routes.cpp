@@ -36,8 +36,9 @@ void read_spack_entry(std::string_view entry, TargetList& list) {
 }  // namespace
 
 std::optional<BuildStep> torch_step(const Job& job, const Command& command, const Command* environment_change) {
+  if (!installs_from_source(command)) return std::nullopt;
   const auto setting = exported_setting(job, command, "TORCH_CUDA_ARCH_LIST");
-  if (!setting || !installs_from_source(command)) return std::nullopt;
+  if (!setting) return std::nullopt;
   TargetList list(command, Build::Route::torch, "PyTorch", Build::Reach::passed);
   list.read_from(*setting);
   for (const std::string_view entry : split_words(setting->value, "; ")) read_torch_entry(entry, *job.catalogue, list);

@@ -77,7 +77,7 @@ std::optional<Release> implied_toolkit(const Module& module, const Catalogue& ca
 }
 
 ToolkitChoice toolkit_from_modules(const Job& job, const Command& command) {
-  const std::vector<Module> modules = job.body.modules(command);
+  const std::span<const Module> modules = job.body.modules(command);
   const auto latest = std::find_if(modules.rbegin(), modules.rend(), [&](const Module& module) {
     return may_replace_toolkit(module) || implied_toolkit(module, *job.catalogue);
   });
@@ -127,7 +127,7 @@ ToolkitChoice ambient_toolkit(const Job& job, const Command& command, const Comm
   ToolkitChoice choice = toolkit_from_modules(job, command);
   const Assignment* path = job.body.variable(command, "PATH");
   if (path && path->span.begin >= choice.span.begin) {
-    const std::string_view first = split(path->value.text, ':').front();
+    const std::string_view first = std::string_view(path->value.text).substr(0, path->value.text.find(':'));
     const bool loads_modules = choice.basis == Basis::unknown && !job.body.modules(command).empty();
     if (toolkit_version_in(first) && !loads_modules) {
       choice = toolkit_from_path(*job.catalogue, first, path->span);
@@ -139,6 +139,10 @@ ToolkitChoice ambient_toolkit(const Job& job, const Command& command, const Comm
     choice.basis = Basis::overridable;
   }
   return choice;
+}
+
+Surroundings surroundings_of(const Job& job, const Command& command, const Command* environment_change) {
+  return {job.body.modules(command).data(), job.body.variable(command, "PATH"), environment_change, command.always};
 }
 
 bool may_bring_own_toolkit(const Command& command) {

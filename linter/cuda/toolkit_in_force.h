@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tuple>
+
 #include "linter/model/job.h"
 
 namespace sbatchlint::cuda {
@@ -13,6 +15,10 @@ ToolkitChoice toolkit_in_force(const Job& job, const Command& command, const Com
 
 // The same for a command that finds nvcc or the CUDA libraries for itself.
 ToolkitChoice ambient_toolkit(const Job& job, const Command& command, const Command* environment_change);
+
+// All that ambient_toolkit depends on, so that it need be asked only once for commands that share it.
+using Surroundings = std::tuple<const Module*, const Assignment*, const Command*, bool>;
+Surroundings surroundings_of(const Job& job, const Command& command, const Command* environment_change);
 
 // Whether a wrapper, such as a container's, may hide the loaded modules from the command.
 bool runs_apart(const Command& command);

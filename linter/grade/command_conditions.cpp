@@ -27,7 +27,8 @@ bool is_call_of(const Command& command, const std::vector<std::string>& wanted) 
   });
 }
 
-Shortfall shortfall_of(const Command& command, const WantedCommand& wanted, const Body& body) {
+Shortfall shortfall_of(const Command& command, const WantedCommand& wanted, const Body& body,
+                       bool follows_earlier_step) {
   for (const std::string& wrapper : wanted.wrappers) {
     if (!command.wrapper(wrapper)) return "not started by " + wrapper;
   }
@@ -40,11 +41,27 @@ Shortfall shortfall_of(const Command& command, const WantedCommand& wanted, cons
     const auto uses_it = [&](const Word& word) { return contains(word.variables, name); };
     if (std::none_of(command.words.begin(), command.words.end(), uses_it)) return "with no argument made from " + name;
   }
-  const auto is_earlier_step = [&](const Command& other) { return is_call_of(other, wanted.after); };
-  if (!wanted.after.empty() && !command.in_trap && std::none_of(body.commands.data(), &command, is_earlier_step)) {
+  if (!wanted.after.empty() && !command.in_trap && !follows_earlier_step) {
     return strf("not after `{}`", join(wanted.after, " "));
   }
   return std::nullopt;
+}
+
+Shortfall missing_command(const WantedCommand& wanted, const Job& job) {
+  const std::vector<Command>& commands = job.body.commands;
+  const auto earlier_step =
+      std::ranges::find_if(commands, [&](const Command& one) { return is_call_of(one, wanted.after); });
+  const std::string shown = join(wanted.words, " ");
+  Shortfall nearest = strf("no command that runs `{}`", shown);
+  for (auto command = commands.begin(); command != commands.end(); ++command) {
+    // `build && run` is a careful way to write it, but a test of a variable may go either way.
+    const bool counts = command->always || command->in_trap || command->tested.empty();
+    if (!counts || !is_call_of(*command, wanted.words)) continue;
+    const Shortfall shortfall = shortfall_of(*command, wanted, job.body, earlier_step < command);
+    if (!shortfall) return std::nullopt;
+    nearest = strf("`{}` on line {}, but {}", shown, job.source.line_of(command->span.begin), *shortfall);
+  }
+  return nearest;
 }
 
 }  // namespace
@@ -54,19 +71,7 @@ void read_command_conditions(TomlReader& check, std::vector<Condition>& conditio
     const WantedCommand wanted{table.texts("words"), table.texts("under"), table.texts("modules"),
                                table.texts("variables"), table.texts("after")};
     if (wanted.words.empty()) table.fail("words", "runs needs the words of a command");
-    conditions.emplace_back([wanted](const Answer& answer) {
-      const std::string shown = join(wanted.words, " ");
-      Shortfall nearest = strf("no command that runs `{}`", shown);
-      for (const Command& command : answer.job.body.commands) {
-        // `build && run` is a careful way to write it, but a test of a variable may go either way.
-        if (!(command.always || command.in_trap || command.tested.empty()) || !is_call_of(command, wanted.words))
-          continue;
-        const Shortfall shortfall = shortfall_of(command, wanted, answer.job.body);
-        if (!shortfall) return shortfall;
-        nearest = strf("`{}` on line {}, but {}", shown, answer.job.source.line_of(command.span.begin), *shortfall);
-      }
-      return nearest;
-    });
+    conditions.emplace_back([wanted](const Answer& answer) { return missing_command(wanted, answer.job); });
   });
 }
 

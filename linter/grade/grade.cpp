@@ -30,10 +30,12 @@ std::vector<std::string> chosen_reasons(const Source& source, const std::vector<
     const bool is_list =
         std::ranges::all_of(words, [&](auto word) { return is_key(word) || is_one_of(word, {"and", "or"}); });
     // In "a bigger card is slower" the first word is no key.
-    if (!is_list && lower.starts_with("a ") && !is_one_of(words[1], {"-", "because", "since", "as"})) continue;
+    const bool has_article = !is_list && lower.starts_with("a ") && words.size() > 1;
+    if (has_article && !is_one_of(words[1], {"-", "because", "since", "as"})) continue;
     for (const std::string_view word : words) {
       if (word.data() == words.front().data() || (is_list && is_key(word))) add_unique(keys, std::string(word));
     }
+    if (keys.size() > 1) break;  // two are already too many
   }
   return keys;
 }

@@ -74,4 +74,8 @@ std::optional<Step> step_of(const Command& command, const Allocation& held) {
   return step;
 }
 
+std::optional<Allocation> allocation_for_steps(const Job& job) {
+  return std::ranges::any_of(job.body.commands, task_launcher_of) ? allocation_of(job) : std::nullopt;
+}
+
 }  // namespace sbatchlint::launch

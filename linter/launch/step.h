@@ -33,4 +33,7 @@ bool is_task_launcher(std::string_view program);
 const Wrapper* task_launcher_of(const Command& command);
 std::optional<Step> step_of(const Command& command, const Allocation& held);
 
+// The allocation of a job that starts steps; nothing for any other job.
+std::optional<Allocation> allocation_for_steps(const Job& job);
+
 }  // namespace sbatchlint::launch

@@ -47,8 +47,9 @@ constexpr std::string_view likely_thread_options =
     "--num-workers";
 
 const ThreadedTool* threaded_tool(const Command& command) {
+  const std::string_view name = command.name();
   for (const ThreadedTool& tool : threaded_tools) {
-    if (is_listed(command.name(), tool.programs)) return &tool;
+    if (is_listed(name, tool.programs)) return &tool;
   }
   return nullptr;
 }

@@ -34,13 +34,14 @@ constexpr TrainerSyntax trainer_table[] = {
 // The trainer with only its name and the words that follow it.
 std::optional<Trainer> recognise_trainer(const Command& command) {
   const std::span<const Word> words = command.words;
+  const std::string_view name = command.name();
   for (const TrainerSyntax& syntax : trainer_table) {
-    if (command.name() == syntax.name) {
+    if (name == syntax.name) {
       const bool has_verb = syntax.name == "accelerate";
       if (has_verb && (words.size() < 2 || words[1].text != "launch")) return std::nullopt;
       return Trainer{&syntax, syntax.name, words[0].span, words.subspan(has_verb ? 2 : 1)};
     }
-    if (!command.name().empty() && !command.name().starts_with("python")) continue;
+    if (!name.empty() && !name.starts_with("python")) continue;
     for (std::size_t at = 1; at + 1 < words.size() && words[at].text.starts_with('-'); ++at) {
       const Word& module = words[at + 1];
       if (words[at].text.ends_with('m') && is_listed(module.text, syntax.modules)) {

@@ -20,9 +20,9 @@ const Assignment* Body::variable(const Command& command, std::string_view name) 
   return found == variable_history.end() ? nullptr : in_force_at(found->second, command.moment);
 }
 
-std::vector<Module> Body::modules(const Command& command) const {
+std::span<const Module> Body::modules(const Command& command) const {
   const auto* loaded = in_force_at(module_history, command.moment);
-  return loaded ? *loaded : std::vector<Module>{};
+  return loaded ? std::span(*loaded) : std::span<const Module>();
 }
 
 }  // namespace sbatchlint

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -75,7 +76,7 @@ struct Body {
   // Where paths disagree, its value is unknown.
   const Assignment* variable(const Command& command, std::string_view name) const;
   // The modules in force for `command`, oldest first.
-  std::vector<Module> modules(const Command& command) const;
+  std::span<const Module> modules(const Command& command) const;
 };
 
 }  // namespace sbatchlint

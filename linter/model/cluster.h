@@ -45,6 +45,8 @@ struct NodeGroup {
   std::vector<std::string> features;
   ReportedFacts reported;
   GpuAdvice advice;  // with the cluster's already filled in
+
+  bool has_gpus() const;
 };
 
 // Settings that a partition may give, and otherwise takes from the cluster.

@@ -5,6 +5,7 @@
 namespace sbatchlint {
 
 std::string Word::symbolic() const {
+  if (known()) return text;
   std::string result;
   std::size_t index = 0;
   for (const char c : text) {

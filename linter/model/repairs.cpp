@@ -14,4 +14,14 @@ void offer_replacement(Finding& finding, const Source& source, std::string_view 
                    {{{finding.span.begin + at, finding.span.begin + end}, std::string(replacement)}});
 }
 
+Edit line_above(const Source& source, Span place, std::string_view line) {
+  const std::size_t start = source.line_span(source.line_of(place.begin)).begin;
+  return {{start, start}, strf("{}\n", line)};
+}
+
+Edit line_below(const Source& source, Span place, std::string_view line) {
+  const std::size_t end = source.line_span(source.line_of(place.begin)).end;
+  return {{end, end}, strf("\n{}", line)};
+}
+
 }  // namespace sbatchlint

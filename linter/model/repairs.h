@@ -10,4 +10,8 @@ namespace sbatchlint {
 // Gives the finding an unsafe fix, if `typed` stands once in its span as a whole word and not inside an expansion.
 void offer_replacement(Finding& finding, const Source& source, std::string_view typed, std::string_view replacement);
 
+// These add a line beside the one on which `place` begins.
+Edit line_above(const Source& source, Span place, std::string_view line);
+Edit line_below(const Source& source, Span place, std::string_view line);
+
 }  // namespace sbatchlint

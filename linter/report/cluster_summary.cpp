@@ -44,7 +44,6 @@ std::string summary_section(std::string_view title, const SummaryRow& headings, 
 std::string summary_count(std::optional<Count> count) { return count ? std::to_string(*count) : "?"; }
 std::string summary_size(std::optional<MiB> size) { return size ? size_in_words(*size) : "?"; }
 std::string summary_time(std::optional<Minutes> time) { return time ? time_in_words(*time) : "?"; }
-std::string summary_release(Release release) { return strf("{}.{}", release.first, release.second); }
 
 // Short remarks, with commas between them.
 class Remarks {
@@ -105,10 +104,11 @@ std::string node_section(const Cluster& cluster) {
 std::string gpu_section(const Cluster& cluster) {
   SummaryRows rows;
   for (const GpuType& gpu : cluster.gpu_types) {
-    const auto capability = gpu.model ? gpu.model->compute_capability : std::nullopt;
+    const bool has_capability = gpu.model && gpu.model->compute_capability;
     const std::string model = !gpu.model ? "?" : gpu.memory ? gpu.model->name : gpu.model->label;
-    rows.push_back({gpu.name, model, summary_size(gpu.memory), capability ? summary_release(*capability) : "",
-                    summary_count(gpu.total), Remarks().doubt(gpu.reported).text()});
+    rows.push_back({gpu.name, model, summary_size(gpu.memory),
+                    has_capability ? dotted(*gpu.model->compute_capability) : "", summary_count(gpu.total),
+                    Remarks().doubt(gpu.reported).text()});
   }
   return summary_section("GPUs", {"type", "model", "memory", "capability", "total", ""}, rows);
 }
@@ -183,8 +183,8 @@ std::string cuda_section(const SiteCuda& cuda) {
   const std::string doubt = Remarks().doubt(cuda.reported).text();
   return labelled_section(doubt.empty() ? "CUDA" : strf("CUDA ({})", printable(doubt)),
                           {{"modules", join(cuda.modules, ", ")},
-                           {"default", cuda.default_toolkit ? summary_release(*cuda.default_toolkit) : ""},
-                           {"driver", cuda.driver_toolkit ? "up to " + summary_release(*cuda.driver_toolkit) : ""}});
+                           {"default", cuda.default_toolkit ? dotted(*cuda.default_toolkit) : ""},
+                           {"driver", cuda.driver_toolkit ? "up to " + dotted(*cuda.driver_toolkit) : ""}});
 }
 
 std::string advice_section(const Cluster& cluster) {

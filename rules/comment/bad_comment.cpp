@@ -4,7 +4,7 @@ namespace sbatchlint::rules::bad_comment {
 namespace {
 
 void check(const Job& job, Findings& out) {
-  const std::vector<std::string> keys = {"cluster", "gpu-memory", "disable", "disable-file"};
+  static const std::vector<std::string> keys = {"cluster", "gpu-memory", "disable", "disable-file"};
   for (const Annotation& annotation : job.annotations) {
     if (!contains(keys, annotation.key)) {
       out.add(annotation.span, "sbatchlint has no setting \"{}\"{}", annotation.key, did_you_mean(annotation.key, keys))

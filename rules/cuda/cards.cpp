@@ -96,4 +96,12 @@ bool outruns_driver(const Job& job, const Build& build) {
          *build.toolkit > *job.cluster->cuda.driver_toolkit;
 }
 
+std::string job_cards_in_words(const CudaCards& cards, std::string_view conjunction, bool everywhere) {
+  return cards_in_words(cards, conjunction) + (everywhere ? " that the job asks for" : ", which the job may be given");
+}
+
+void point_at_card_choice(const Job& job, const CudaCards& cards, bool everywhere, Finding& finding) {
+  finding.also(job.placement().gpu_choice, "{}{}", everywhere ? "" : "may give ", capabilities_in_words(cards));
+}
+
 }  // namespace sbatchlint::rules

@@ -32,4 +32,9 @@ FlagAdvice advise_flags(const Job& job, const CudaCards& cards, const Build& bui
 // "CUDA 12.8 or newer" or "CUDA 12.9 or older": the nearest of `able` to a toolkit that is not among them.
 std::string toolkits_in_words(const std::vector<const Toolkit*>& able, const ToolkitChoice& unable);
 
+// "the A100 that the job asks for" when it can get no other card, or else "the A100, which the job may be given".
+std::string job_cards_in_words(const CudaCards& cards, std::string_view conjunction, bool everywhere);
+// Labels the part of the header that chooses the cards.
+void point_at_card_choice(const Job& job, const CudaCards& cards, bool everywhere, Finding& finding);
+
 }  // namespace sbatchlint::rules

@@ -35,23 +35,17 @@ std::string needs_in_words(const Build& build) {
   return join(ranges, ", or ");
 }
 
-std::string message_for(const CudaCards& failing, bool fails_everywhere) {
-  const std::string names = cards_in_words(failing, "or");
-  if (!fails_everywhere) return strf("this program cannot run on {}, which the job may be given", names);
-  return strf("this program cannot run on {} that the job asks for", names);
-}
-
 void report(const Job& job, const Build& build, const CudaCards& cards, const CudaCards& failing, Findings& out) {
   const bool everywhere = failing == cards;
   const bool by_default = build.target_source == Build::TargetSource::toolkit_default;
   const FlagAdvice advice = advise_flags(job, cards, build);
   Finding& finding =
-      out.add(build.target_span(), "{}", message_for(failing, everywhere))
+      out.add(build.target_span(), "this program cannot run on {}", job_cards_in_words(failing, "or", everywhere))
           .labelled("{}needs {}", by_default ? "the default target " : "", needs_in_words(build))
-          .also(job.placement().gpu_choice, "{}{}", everywhere ? "" : "may give ", capabilities_in_words(failing))
           .leads_to("{}the job will start, then fail with \"no kernel image is available for execution on the device\"",
                     everywhere ? "" : "on such a card ")
           .advise("{}", advice.help);
+  point_at_card_choice(job, failing, everywhere, finding);
   offer_targets(job, build, advice.flags, finding);
 
   if (!is_every_card(job, failing) || !build.always) finding.at_most(Severity::warning);
@@ -64,6 +58,7 @@ void report(const Job& job, const Build& build, const CudaCards& cards, const Cu
 }
 
 void check(const Job& job, Findings& out) {
+  if (job.cuda.builds.empty()) return;
   const CudaCards cards = cuda_cards(job);
   // The other components of a heterogeneous job may be where the program runs.
   if (cards.empty() || job.placements.size() > 1) return;

@@ -42,15 +42,15 @@ void report(const Job& job, const ToolkitUse& use, const CudaCards& failing, Fin
   if (able.empty() || (!everywhere && (by_default || !job.cluster))) return;
   const bool too_old = able.front()->release > toolkit.candidates.back()->release;
   Finding& finding =
-      out.add(toolkit.span, "CUDA {} is too {} for {}{}", toolkit.version, too_old ? "old" : "new",
-              cards_in_words(failing, "and"), everywhere ? " that the job asks for" : ", which the job may be given")
+      out.add(toolkit.span, "CUDA {} is too {} for {}", toolkit.version, too_old ? "old" : "new",
+              job_cards_in_words(failing, "and", everywhere))
           .labelled("CUDA {}{}", toolkit.version, by_default ? " by default" : "")
-          .also(job.placement().gpu_choice, "{}{}", everywhere ? "" : "may give ", capabilities_in_words(failing))
           .leads_to("programs that use this toolkit have no machine code for the card, and {}{}",
                     too_old ? "fail unless they carry PTX" : "fail",
                     use.only_self_contained ? "; PyTorch from pip or conda brings its own CUDA instead" : "")
           .advise("load {} (`module avail cuda` lists the versions), or ask for another type of GPU",
                   toolkits_in_words(able, toolkit));
+  point_at_card_choice(job, failing, everywhere, finding);
   if (toolkit.basis == Basis::overridable || use.only_self_contained) finding.at_most(Severity::warning);
   if (by_default || !everywhere || !job.cuda.builds.empty()) finding.at_most(Severity::note);
 }

@@ -7,6 +7,7 @@ namespace sbatchlint::rules::cuda_ptx_only {
 namespace {
 
 void check(const Job& job, Findings& out) {
+  if (job.cuda.builds.empty()) return;
   const CudaCards cards = cuda_cards(job);
   if (cards.empty() || job.placements.size() > 1) return;
   for (const Build& build : job.cuda.builds) {

@@ -17,7 +17,7 @@ std::vector<const GpuModel*> amd_cards(const Job& job) {
 }
 
 void check(const Job& job, Findings& out) {
-  if (job.placements.size() != 1) return;
+  if (job.cuda.builds.empty() || job.placements.size() != 1) return;
   std::vector<const GpuModel*> failing = amd_cards(job);
   std::vector<std::string> wanted;
   for (const GpuModel* card : failing) add_unique(wanted, card->gfx);
@@ -33,8 +33,7 @@ void check(const Job& job, Findings& out) {
     if (build.gfx.empty() || build.use < Build::Use::possible) continue;
     const std::string flags = spell_gfx(build, wanted);
     Finding& finding =
-        out.add(build.target_span(), "this program has no code for {}{}", cards_in_words(failing, "or"),
-                everywhere ? " that the job asks for" : ", which the job may be given")
+        out.add(build.target_span(), "this program has no code for {}", job_cards_in_words(failing, "or", everywhere))
             .labelled("builds {}", list_in_words(build.gfx, "and"))
             .also(job.placement().gpu_choice, "needs {}", list_in_words(wanted, "or"))
             .leads_to("{}the job will start, then fail at its first kernel", everywhere ? "" : "on such a card ")

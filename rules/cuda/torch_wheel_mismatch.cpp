@@ -52,11 +52,11 @@ void check(const Job& job, Findings& out) {
   const bool everywhere = is_every_card(job, failing);
   if (failing.empty() || (!everywhere && !job.cluster)) return;
   Finding& finding =
-      out.add(pin.span, "PyTorch's {} build has no code for {}{}", pin.candidates.front()->tag(),
-              cards_in_words(failing, "or"), everywhere ? " that the job asks for" : ", which the job may be given")
-          .also(job.placement().gpu_choice, "{}{}", everywhere ? "" : "may give ", capabilities_in_words(failing))
+      out.add(pin.span, "PyTorch's {} build has no code for {}", pin.candidates.front()->tag(),
+              job_cards_in_words(failing, "or", everywhere))
           .leads_to("{}PyTorch will load, then fail with \"no kernel image is available for execution on the device\"",
                     everywhere ? "" : "on such a card ");
+  point_at_card_choice(job, failing, everywhere, finding);
   advise_wheel(job, pin, finding);
   if (!everywhere || !pin.certain) finding.at_most(Severity::warning);
 }

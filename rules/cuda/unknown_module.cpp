@@ -55,7 +55,8 @@ void report_retired(const Job& job, const Module& module, const RetiredName& ret
 }
 
 void check(const Job& job, Findings& out) {
-  if (!job.cluster || looks_beyond_the_site(job.body)) return;
+  if (!job.cluster || (!job.cluster->cuda.modules_complete && job.cluster->retired_names.empty())) return;
+  if (looks_beyond_the_site(job.body)) return;
   const SiteCuda& cuda = job.cluster->cuda;
   const auto modules = loaded_modules(job.body);
   // `module load a || module load b` is ready for the first to be missing.

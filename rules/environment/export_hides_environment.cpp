@@ -22,13 +22,14 @@ void check(const Job& job, Findings& out) {
   const Value<std::string>& setting = job.request().exported_variables;
   const std::string* exported = setting.known();
   if (job.header.scheduler != Scheduler::slurm || !exported || lists(*exported, "ALL")) return;
+  const bool exports_path = lists(*exported, "PATH");
   for (const Command& command : job.body.commands) {
     if (resets_export(job, command)) return;
     const Wrapper* srun = command.wrapper("srun");
     if (!srun || find_option(srun->words, "--export") || may_hide_options(srun->words)) continue;
     const bool has_wrapper_inside = srun != &command.wrappers.back();
     const Word& program = has_wrapper_inside ? (srun + 1)->words.front() : command.words.front();
-    const bool needs_path = program.known() && !has(program.text, "/") && !lists(*exported, "PATH");
+    const bool needs_path = program.known() && !has(program.text, "/") && !exports_path;
     if (!needs_path && job.body.modules(command).empty()) continue;
 
     Finding& finding =

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "linter/model/options.h"
@@ -14,11 +15,24 @@ bool comes_from_scheduler(std::string_view variable) {
 }
 
 // A script that asks whether it is in a job, or asks the scheduler for its path, knows of the trap.
-bool allows_for_scheduler(const Job& job, Span place, const std::vector<std::string>& tested) {
-  const std::string_view line = job.source.line_text(job.source.line_of(place.begin));
-  return std::ranges::any_of(tested, comes_from_scheduler) || has(line, "SLURM_SUBMIT_DIR:-") ||
-         has(line, "LS_SUBCWD:-");
-}
+class Precautions {
+ public:
+  explicit Precautions(const Source& source) : source_(source) {}
+
+  bool cover(Span place, const std::vector<std::string>& tested) {
+    if (std::ranges::any_of(tested, comes_from_scheduler)) return true;
+    const auto [entry, is_new] = by_line_.try_emplace(source_.line_of(place.begin));
+    if (is_new) {
+      const std::string_view line = source_.line_text(entry->first);
+      entry->second = has(line, "SLURM_SUBMIT_DIR:-") || has(line, "LS_SUBCWD:-");
+    }
+    return entry->second;
+  }
+
+ private:
+  const Source& source_;
+  std::map<int, bool> by_line_;  // one line may hold any number of commands
+};
 
 bool is_replaced_or_unused(const Job& job, Span place) {
   const auto& assignments = job.body.assignments;
@@ -35,12 +49,13 @@ bool is_replaced_or_unused(const Job& job, Span place) {
 }
 
 std::optional<Span> first_dirname(const Job& job) {
+  Precautions precautions(job.source);
   for (const Command& command : job.body.commands) {
     const auto& variables = command.words.back().variables;
     const bool goes_up = is_listed(command.name(), "realpath readlink") && has(command.words.back().text, "/..");
     if ((command.name() == "dirname" || goes_up) && command.wrappers.empty() &&
         std::ranges::any_of(variables, is_own_path) && std::ranges::none_of(variables, comes_from_scheduler) &&
-        !allows_for_scheduler(job, command.span, command.tested)) {
+        !precautions.cover(command.span, command.tested)) {
       return command.span;
     }
   }
@@ -49,6 +64,7 @@ std::optional<Span> first_dirname(const Job& job) {
 
 // As in ${0%/*}.
 std::optional<Span> first_trimmed_path(const Job& job) {
+  Precautions precautions(job.source);
   for (const VariableUse& use : job.body.uses) {
     const auto holds_own_path = [&] {
       if (use.next_command >= job.body.commands.size()) return false;
@@ -56,7 +72,7 @@ std::optional<Span> first_trimmed_path(const Job& job) {
       return value && std::ranges::any_of(value->value.variables, is_own_path);
     };
     if (has(job.source.text(use.span), "%/*") && !use.per_task && (is_own_path(use.name) || holds_own_path()) &&
-        !allows_for_scheduler(job, use.span, use.tested)) {
+        !precautions.cover(use.span, use.tested)) {
       return use.span;
     }
   }

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "linter/model/repairs.h"
 #include "linter/model/rule.h"
 #include "rules/header/problems.h"
 
@@ -12,8 +13,9 @@ std::optional<Fix> ignoring_them(const Job& job) {
   if (job.header.directives.empty()) return std::nullopt;
   const Directive& first = job.header.directives.front();
   if (first.translated || first.origin.span.empty()) return std::nullopt;
-  const std::size_t start = job.source.line_span(job.source.line_of(first.origin.span.begin)).begin;
-  return Fix{Fix::Safety::unsafe, "add #SBATCH --ignore-pbs", {{{start, start}, "#SBATCH --ignore-pbs\n"}}};
+  return Fix{Fix::Safety::unsafe,
+             "add #SBATCH --ignore-pbs",
+             {line_above(job.source, first.origin.span, "#SBATCH --ignore-pbs")}};
 }
 
 void check(const Job& job, Findings& out) {

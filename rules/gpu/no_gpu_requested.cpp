@@ -1,17 +1,12 @@
 #include <algorithm>
 
 #include "linter/cuda/gpu_work.h"
-#include "linter/model/options.h"
+#include "linter/model/repairs.h"
 #include "linter/model/rule.h"
 #include "linter/model/spelling.h"
 
 namespace sbatchlint::rules::no_gpu_requested {
 namespace {
-
-bool has_gpus(const NodeGroup& group) {
-  return std::any_of(group.resources.begin(), group.resources.end(),
-                     [](const NodeResource& resource) { return resource.name == "gpu"; });
-}
 
 // Whether every node that the job can land on holds GPUs.
 bool lands_only_on_gpu_nodes(const Job& job) {
@@ -19,11 +14,11 @@ bool lands_only_on_gpu_nodes(const Job& job) {
   bool lands = false;
   for (std::size_t i = 0; i < job.placement().groups.size(); ++i) {
     if (job.placement().groups[i].fit == Fit::does_not_fit) continue;
-    if (!has_gpus(job.cluster->node_groups[i])) return false;
+    if (!job.cluster->node_groups[i].has_gpus()) return false;
     lands = true;
   }
   // A cluster that has nothing but GPU nodes leaves a CPU job no choice.
-  return lands && !std::all_of(job.cluster->node_groups.begin(), job.cluster->node_groups.end(), has_gpus);
+  return lands && !std::ranges::all_of(job.cluster->node_groups, &NodeGroup::has_gpus);
 }
 
 // These launchers belong to machines that hand out whole nodes, GPUs included.
@@ -31,43 +26,8 @@ bool uses_whole_node_launcher(const Command& command) {
   return command.wrapper("jsrun") || command.wrapper("aprun") || command.wrapper("ibrun");
 }
 
-std::optional<Span> first_gpu_work(const Job& job) {
-  for (const Command& command : job.body.commands) {
-    if (!command.tested.empty() || command.in_condition) continue;
-    if (const auto work = cuda::gpu_work_in(command)) return work;
-  }
-  return std::nullopt;
-}
-
 Span choice_of_nodes(const Request& request) {
   return request.constraint.given() ? request.constraint.span() : request.partitions.span();
-}
-
-// Whether it runs what an earlier nvcc command has built.
-bool runs_cuda_build(const Command& command, std::vector<std::string_view>& built) {
-  if (command.name() != "nvcc") return has(command.words.front().text, "/") && contains(built, command.name());
-  const auto output = find_option(command.words, "-o --output-file");
-  add_unique(built, output ? base_name(output->value) : std::string_view("a.out"));
-  return false;
-}
-
-bool holds_cuda_code(const Word& word) { return has(word.text, ".cuda()"); }
-
-// A command that usually needs a GPU, but can do without.
-std::optional<Span> first_likely_gpu_work(const Job& job) {
-  std::vector<std::string_view> built;
-  for (const Command& command : job.body.commands) {
-    if (!command.tested.empty() || command.in_condition) continue;
-    for (const Wrapper& wrapper : command.wrappers) {
-      const auto flag = std::ranges::find(wrapper.words, "--nv", &Word::text);
-      if (flag != wrapper.words.end()) return flag->span;
-    }
-    const bool inline_code =
-        command.name().starts_with("python") && (std::ranges::any_of(command.words, holds_cuda_code) ||
-                                                 (command.heredoc && holds_cuda_code(command.heredoc->text)));
-    if (inline_code || runs_cuda_build(command, built)) return command.words.front().span;
-  }
-  return std::nullopt;
 }
 
 // With no profile, only a name such as gpu-long or a100 tells that the nodes have GPUs.
@@ -75,11 +35,10 @@ std::optional<Span> name_of_gpu_nodes(const Job& job) {
   const Request& request = job.request();
   const auto names_gpus = [&](const std::string& name) {
     const std::string lower = to_lower(name);
-    return std::ranges::any_of(split_words(lower, "-_"),
-                               [&](std::string_view part) {
-                                 return part.starts_with("gpu") || !job.catalogue->gpus_spelt(part).empty();
-                               }) &&
-           !has(lower, "cpu") && !lower.starts_with("no");
+    if (has(lower, "cpu") || lower.starts_with("no")) return false;
+    return std::ranges::any_of(split_words(lower, "-_"), [&](std::string_view part) {
+      return part.starts_with("gpu") || !job.catalogue->gpus_spelt(part).empty();
+    });
   };
   const auto* partitions = request.partitions.known();
   if (partitions && !partitions->empty() && std::ranges::all_of(*partitions, names_gpus))
@@ -90,7 +49,7 @@ std::optional<Span> name_of_gpu_nodes(const Job& job) {
 }
 
 void note_weaker_signs(const Job& job, Findings& out) {
-  const auto work = first_likely_gpu_work(job);
+  const auto work = cuda::first_likely_gpu_work(job.body);
   const bool only_compiles = !work && !job.cuda.builds.empty();
   const auto nodes = job.cluster || only_compiles ? std::nullopt : name_of_gpu_nodes(job);
   if (!work && !nodes) return;
@@ -112,7 +71,7 @@ void check(const Job& job, Findings& out) {
       std::any_of(job.body.commands.begin(), job.body.commands.end(), uses_whole_node_launcher)) {
     return;
   }
-  const auto work = first_gpu_work(job);
+  const auto work = cuda::first_gpu_work(job.body);
   const Span nodes = choice_of_nodes(request);
   const bool on_gpu_nodes = !nodes.empty() && lands_only_on_gpu_nodes(job);
   if (!work && !on_gpu_nodes) return note_weaker_signs(job, out);
@@ -126,15 +85,14 @@ void check(const Job& job, Findings& out) {
         .leads_to("the job will see no GPU, and its cores may keep other jobs from the cards");
   }
   // Building on the node that will run the program is a good reason to be there.
-  if (!work && !job.cuda.builds.empty() && !first_likely_gpu_work(job)) finding.at_most(Severity::note);
+  if (!work && !job.cuda.builds.empty() && !cuda::first_likely_gpu_work(job.body)) finding.at_most(Severity::note);
   const Terms& terms = terms_of(job.header.scheduler);
   const std::string directive = strf("{} {}1", terms.marker, terms.gpu_count);
   finding.advise("add `{}`{}", directive,
                  !on_gpu_nodes ? strf(", in a {} that has GPUs", terms.partition)
                                : std::string(work ? "" : ", or use nodes without GPUs"));
   if (on_gpu_nodes && work) {
-    const std::size_t line_end = job.source.line_span(job.source.line_of(nodes.begin)).end;
-    finding.fixed_by(Fix::Safety::unsafe, "ask for one GPU", {{{line_end, line_end}, strf("\n{}", directive)}});
+    finding.fixed_by(Fix::Safety::unsafe, "ask for one GPU", {line_below(job.source, nodes, directive)});
   }
 }
 

@@ -13,6 +13,13 @@ bool takes_list(std::string_view option) {
   return is_one_of(option, {"--gres", "--export", "--exclude", "--nodelist", "--licenses", "--dependency"});
 }
 
+// Every repeat quotes the value that counts, so a huge one is left out.
+std::string as_quoted(const Directive& directive) {
+  constexpr std::size_t longest_value = 1000;
+  if (directive.value.size() > longest_value) return strf("the later {}", directive.origin.option);
+  return strf("{}={}", directive.origin.option, directive.value);
+}
+
 void check(const Job& job, Findings& out) {
   if (job.header.scheduler == Scheduler::lsf) return;
   std::map<std::pair<std::size_t, std::string_view>, const Directive*> in_force;
@@ -24,7 +31,7 @@ void check(const Job& job, Findings& out) {
     Finding& finding = out.add(origin.span, "{}={} is overridden on line {}", origin.option, directive.value,
                                job.source.line_of(last.origin.span.begin))
                            .also(last.origin.span, "this one counts")
-                           .leads_to("the job gets {}={}", origin.option, last.value)
+                           .leads_to("the job gets {}", as_quoted(last))
                            .advise("remove one of the two");
     if (takes_list(origin.option)) finding.advise("remove one of the two, or join their values with a comma");
   }

@@ -19,11 +19,12 @@ void check(const Job& job, Findings& out) {
   if (job.header.scheduler == Scheduler::lsf) return;
   for (const Request& request : job.header.components) {
     const Minutes* limit = request.time_limit.known();
+    if (!limit) continue;
     const Span span = request.time_limit.origin().value_span;
     const std::string_view written = job.source.text(span);
-    if (limit) note_bare_hours(request, written, span, out);
+    note_bare_hours(request, written, span, out);
     const auto fields = split(written, ':');
-    if (!limit || *limit == unlimited_time || fields.size() != 2 || !all_digits(fields[0])) continue;
+    if (*limit == unlimited_time || fields.size() != 2 || !all_digits(fields[0])) continue;
     const Count first = parse_integer(fields[0]).value_or(0);
     // People who count in minutes choose round numbers, above all quarters of an hour. 120 is also five days.
     const bool round = first > 0 && first % 5 == 0;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "linter/launch/step.h"
 #include "linter/launch/trainer.h"
 #include "linter/launch/work.h"
@@ -43,6 +45,8 @@ void report_separate_runs(const Trainer& trainer, Count wanted, Count started, F
 }
 
 void check(const Job& job, Findings& out) {
+  const auto is_trainer = [&](const Command& command) { return trainer_of(command, job.body).has_value(); };
+  if (std::ranges::none_of(job.body.commands, is_trainer)) return;
   const auto held = allocation_of(job);
   if (!held) return;
   const bool confined = !work_confined_to_one_node(job.body).empty();

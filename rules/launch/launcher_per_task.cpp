@@ -25,13 +25,13 @@ bool report_nested_mpirun(const Command& command, const Step& step, const Alloca
 }
 
 void check(const Job& job, Findings& out) {
-  const auto held = allocation_of(job);
+  const auto held = allocation_for_steps(job);
   if (!held) return;
   for (const Command& command : job.body.commands) {
-    const auto trainer = trainer_of(command, job.body);
     const auto step = step_of(command, *held);
     if (!step || !step->tasks || contains(command.tested, "SLURM_LOCALID")) continue;
     if (report_nested_mpirun(command, *step, *held, out)) return;
+    const auto trainer = trainer_of(command, job.body);
     if (!trainer) continue;
     const auto nodes = step->nodes ? step->nodes : trainer->least_nodes();
     // Each copy may be meant to stand for a node of its own, or to be a run of its own.

@@ -1,5 +1,6 @@
 #include "linter/launch/allocation.h"
 #include "linter/launch/slots.h"
+#include "linter/model/repairs.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::lsf_span {
@@ -8,9 +9,9 @@ namespace {
 using namespace launch;
 
 void check(const Job& job, Findings& out) {
-  const auto held = allocation_of(job);
   const auto work = work_stranded_by_slots(job);
-  if (!held || !held->tasks || !work) return;
+  const auto held = work ? allocation_of(job) : std::nullopt;
+  if (!held || !held->tasks) return;
   const Span threads = work->threads;
   if (threads.empty() && gpus_multiplied_by_slots(job)) return;  // gpus-on-every-host has more to say
 
@@ -22,9 +23,8 @@ void check(const Job& job, Findings& out) {
       .advise("add `{}`", directive);
   if (threads.empty()) finding.at_most(Severity::note);
   if (held->tasks_span.empty()) return;
-  const std::size_t line_end = job.source.line_span(job.source.line_of(held->tasks_span.begin)).end;
   finding.fixed_by(Fix::Safety::unsafe, "keep the slots on one host",
-                   {{{line_end, line_end}, strf("\n{}", directive)}});
+                   {line_below(job.source, held->tasks_span, directive)});
 }
 
 }  // namespace

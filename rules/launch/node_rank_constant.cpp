@@ -74,7 +74,7 @@ bool check_program(const Command& command, const Body& body, const Step& step, c
 }
 
 void check(const Job& job, Findings& out) {
-  const auto held = allocation_of(job);
+  const auto held = allocation_for_steps(job);
   if (!held) return;
   const auto frozen = expanded_only_once(job.body);
   for (const Command& command : job.body.commands) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "linter/launch/host_lookups.h"
 #include "linter/launch/step.h"
 #include "linter/launch/trainer.h"
 #include "linter/launch/work.h"
@@ -10,63 +11,14 @@ namespace {
 
 using namespace launch;
 
-// Places whose text cannot name one node to all the others.
-struct Lookups {
-  std::vector<Span> own_name;
-  std::vector<Span> all_names;
-  std::vector<Span> local_defaults;
-};
-
 // Why an address cannot be where several nodes meet.
 struct Fault {
   std::string message;  // empty when it may be
   Severity ceiling = Severity::warning;
 };
 
-bool is_local(std::string_view host) { return is_listed(host, "localhost 0.0.0.0") || host.starts_with("127."); }
-
-// Where ${NAME:-localhost} stands for a variable that neither the script nor the scheduler sets.
-std::vector<Span> local_defaults(const Job& job) {
-  std::vector<Span> spans;
-  for (const VariableUse& use : job.body.uses) {
-    if (!use.guarded || use.assigned || use.name.starts_with("SLURM") || use.name == "HOSTNAME") continue;
-    const auto parts = split_words(job.source.text(use.span), "${}:-=\"'");
-    if (parts.size() > 1 && is_local(parts[1])) spans.push_back(use.span);
-  }
-  return spans;
-}
-
-// Where the script asks for the name of whichever node a task is on.
-std::vector<Span> own_name_lookups(const Body& body) {
-  std::vector<Span> spans;
-  for (const Command& command : body.commands) {
-    if (command.name() == "hostname" && command.in_substitution && command.wrapper("bash") &&
-        task_launcher_of(command)) {
-      spans.push_back(command.span);
-    }
-  }
-  for (const VariableUse& use : body.uses) {
-    if (use.per_task && is_listed(use.name, "HOSTNAME SLURMD_NODENAME")) spans.push_back(use.span);
-  }
-  return spans;
-}
-
-// Where it takes the whole output of `scontrol show hostnames`.
-std::vector<Span> all_names_lookups(const Job& job) {
-  std::vector<Span> spans;
-  if (has(job.source.text(), "=(")) return spans;  // an array splits the list, and its items are traced to the whole
-  for (const Command& command : job.body.commands) {
-    const auto& words = command.words;
-    if (command.name() != "scontrol" || !command.in_substitution || command.pipeline != 0 || words.size() < 3) continue;
-    const bool of_the_job =
-        words.size() == 3 || is_listed(words[3].symbolic(), "${SLURM_JOB_NODELIST} ${SLURM_NODELIST}");
-    if (words[2].text.starts_with("hostname") && of_the_job) spans.push_back(command.span);
-  }
-  return spans;
-}
-
 // Why `address`, the end of `word`, can never be where several nodes meet; empty when it may be.
-std::string certain_fault_in(std::string_view address, const Word& word, const Lookups& lookups) {
+std::string certain_fault_in(std::string_view address, const Word& word, const HostLookups& lookups) {
   const std::string_view host = address.substr(0, address.find(':'));
   if (is_local(host)) {
     return strf("the nodes are told to meet at {}, which on each node is that node itself",
@@ -77,29 +29,21 @@ std::string certain_fault_in(std::string_view address, const Word& word, const L
   if (is_listed(word.unknowns.front(), "SLURM_JOB_NODELIST SLURM_NODELIST")) {
     return strf("the nodes are told to meet at ${}, which is a list such as node[1-2]", word.unknowns.front());
   }
-  const auto in_word = [&](Span lookup) { return word.written_at.contains(lookup); };
-  // Another command that is handed the list may pick from it.
-  const auto opens_word = [&](Span lookup) {
-    return in_word(lookup) && lookup.begin - word.written_at.begin <= std::string_view("\"$( ").size();
-  };
-  if (std::ranges::any_of(lookups.all_names, opens_word)) {
+  if (lookups.names_all_nodes(word)) {
     return "the nodes are told to meet at the names of all of them, not at the first";
   }
-  return std::ranges::any_of(lookups.own_name, in_word) ? "each node is told to meet the others at its own name" : "";
+  return lookups.names_own_node(word) ? "each node is told to meet the others at its own name" : "";
 }
 
-bool defaults_to_local(const Word& word, const Command& command, const Body& body, const Lookups& lookups) {
-  const auto holds_default = [&](const Word& text) {
-    return std::ranges::any_of(lookups.local_defaults, [&](Span use) { return text.written_at.contains(use); });
-  };
-  return holds_default(word) || std::ranges::any_of(word.variables, [&](const std::string& name) {
+bool defaults_to_local(const Word& word, const Command& command, const Body& body, const HostLookups& lookups) {
+  return lookups.defaults_to_local(word) || std::ranges::any_of(word.variables, [&](const std::string& name) {
            const Assignment* assignment = body.variable(command, name);
-           return assignment && holds_default(assignment->value);
+           return assignment && lookups.defaults_to_local(assignment->value);
          });
 }
 
 Fault fault_in(std::string_view address, const Word& word, const Command& command, const Body& body,
-               const Lookups& lookups) {
+               const HostLookups& lookups) {
   Fault fault{certain_fault_in(address, word, lookups)};
   if (!fault.message.empty() || !address.starts_with(unknown_text) ||
       !defaults_to_local(word, command, body, lookups)) {
@@ -117,7 +61,7 @@ void report(Span span, const Fault& fault, std::string_view use, const Allocatio
       .advise("name the first node before the launch, with `export MASTER_ADDR=$(hostname)`{}", use);
 }
 
-bool check_trainer(const Trainer& trainer, const Command& command, const Body& body, const Lookups& lookups,
+bool check_trainer(const Trainer& trainer, const Command& command, const Body& body, const HostLookups& lookups,
                    const Allocation& held, Findings& out) {
   Fault fault;
   Span span = trainer.span;
@@ -139,7 +83,7 @@ bool check_trainer(const Trainer& trainer, const Command& command, const Body& b
   return true;
 }
 
-bool check_program(const Command& command, const Body& body, const Lookups& lookups, const Allocation& held,
+bool check_program(const Command& command, const Body& body, const HostLookups& lookups, const Allocation& held,
                    Findings& out) {
   Fault fault;
   Span span;
@@ -164,9 +108,9 @@ bool check_program(const Command& command, const Body& body, const Lookups& look
 }
 
 void check(const Job& job, Findings& out) {
-  const auto held = allocation_of(job);
+  const auto held = allocation_for_steps(job);
   if (!held) return;
-  const Lookups lookups{own_name_lookups(job.body), all_names_lookups(job), local_defaults(job)};
+  const HostLookups lookups(job);
   for (const Command& command : job.body.commands) {
     const auto step = step_of(command, *held);
     if (!step || !does_work(command)) continue;

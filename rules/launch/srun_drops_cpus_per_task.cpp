@@ -12,8 +12,9 @@ constexpr Release first_mended{23, 11};
 
 void check(const Job& job, Findings& out) {
   const auto release = job.cluster ? job.cluster->slurm_release : std::nullopt;
-  const auto held = allocation_of(job);
-  if (!release || release < first_affected || release >= first_mended || !held || !(held->cpus_per_task > 1)) return;
+  if (!release || release < first_affected || release >= first_mended) return;
+  const auto held = allocation_for_steps(job);
+  if (!held || !(held->cpus_per_task > 1)) return;
   for (const Command& command : job.body.commands) {
     const auto step = step_of(command, *held);
     if (!step || !step->is_srun || !does_work(command) || step->cpus_option ||

@@ -120,7 +120,7 @@ std::optional<Excess> excess_of_mpirun(const Step& step, const Allocation& held,
 }
 
 void check(const Job& job, Findings& out) {
-  const auto held = allocation_of(job);
+  const auto held = allocation_for_steps(job);
   if (!held) return;
   for (const Command& command : job.body.commands) {
     const auto step = step_of(command, *held);

@@ -66,6 +66,10 @@ void check_hidden_cards(const Job& job, const Allocation& held, Findings& out) {
 }
 
 void check(const Job& job, Findings& out) {
+  const auto sets_devices = [](const Assignment& one) { return one.name.ends_with("CUDA_VISIBLE_DEVICES"); };
+  if (!job.body.variable_history.contains("CUDA_VISIBLE_DEVICES") &&
+      std::ranges::none_of(job.body.assignments, sets_devices))
+    return;
   const auto held = allocation_of(job);
   const auto choices = fixed_choices(job.body);
   if (held && choices.empty() && held->most_gpus_on_a_node() > 0) check_hidden_cards(job, *held, out);

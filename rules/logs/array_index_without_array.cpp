@@ -12,11 +12,14 @@ constexpr std::string_view index_variables = "SLURM_ARRAY_TASK_ID LSB_JOBINDEX P
 
 bool is_only_printed(const Job& job, const VariableUse& use) {
   // Substitutions later on the line run before the command that holds the use.
+  constexpr std::size_t most_substitutions = 256;
   const auto from_use = std::span(job.body.commands).subspan(use.next_command);
+  const auto near = from_use.first(std::min(from_use.size(), most_substitutions));
   const auto holder = std::ranges::find_if(
-      from_use, [&](const Command& one) { return !one.in_substitution || one.span.contains(use.span); });
-  return holder != from_use.end() && is_listed(holder->name(), "echo printf") && holder->span.contains(use.span) &&
-         !holder->in_substitution && holder->pipeline == 0;
+      near, [&](const Command& one) { return !one.in_substitution || one.span.contains(use.span); });
+  if (holder == near.end()) return near.size() < from_use.size();  // out of sight, so nothing is said
+  return is_listed(holder->name(), "echo printf") && holder->span.contains(use.span) && !holder->in_substitution &&
+         holder->pipeline == 0;
 }
 
 // The first use that relies on an index, unless the script has made sure of one by then.

@@ -7,6 +7,7 @@ namespace sbatchlint::rules::log_directory {
 namespace {
 
 constexpr Release creates_log_folders{23, 2};
+constexpr std::size_t longest_path = 4096;  // Linux opens none that is longer
 
 // Without the ways of saying "in the folder of submission", and without a final slash.
 std::string_view plain_folder(std::string_view path) {
@@ -49,7 +50,7 @@ void check(const Job& job, Findings& out) {
   if (release >= creates_log_folders) return;
   for (const auto* log : logs::named_logs(job.request())) {
     const std::string_view name = *log->known();
-    if (!has(name, "/") || has(name, "$")) continue;
+    if (name.size() > longest_path || !has(name, "/") || has(name, "$")) continue;
     const std::string_view folder = plain_folder(name.substr(0, name.rfind('/')));
     if (folder.empty() || folder == "." || folder == "..") continue;
     const Command* maker = maker_of(job, folder);

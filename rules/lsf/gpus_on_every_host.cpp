@@ -1,4 +1,5 @@
 #include "linter/launch/slots.h"
+#include "linter/model/repairs.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::gpus_on_every_host {
@@ -24,9 +25,8 @@ void check(const Job& job, Findings& out) {
   // Many sites keep a job on one host by default.
   if (!job.cluster) finding.at_most(Severity::note);
   if (request.tasks.span().empty()) return;
-  const std::size_t line_end = job.source.line_span(job.source.line_of(request.tasks.span().begin)).end;
   finding.fixed_by(Fix::Safety::unsafe, "keep the slots on one host",
-                   {{{line_end, line_end}, strf("\n{}", directive)}});
+                   {line_below(job.source, request.tasks.span(), directive)});
 }
 
 }  // namespace

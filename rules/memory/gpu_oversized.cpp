@@ -6,8 +6,9 @@ namespace {
 
 void check(const Job& job, Findings& out) {
   const MiB* need = job.gpu_memory_need.known();
+  if (!need || !job.cluster) return;
   const auto cards = cards_by_memory(job);
-  if (!need || cards.empty() || !job.cluster) return;
+  if (cards.empty()) return;
   const auto smaller = offers_of(job, advise::much_smaller_cards(*job.cluster, *need, *cards.front()->memory),
                                  shape_of(job.request()).gpus.value_or(1));
   if (smaller.empty()) return;

@@ -35,8 +35,9 @@ void advise_larger(const Job& job, MiB need, Count gpus, Finding& finding) {
 
 void check(const Job& job, Findings& out) {
   const MiB* need = job.gpu_memory_need.known();
+  if (!need) return;
   const auto cards = cards_by_memory(job);
-  if (!need || cards.empty() || *cards.front()->memory >= *need) return;
+  if (cards.empty() || *cards.front()->memory >= *need) return;
   const Span place = job.placement().gpu_choice;
   const auto gpus = shape_of(job.request()).gpus;
 

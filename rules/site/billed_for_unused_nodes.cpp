@@ -8,8 +8,9 @@ void check(const Job& job, Findings& out) {
   const Placement& placement = job.placement();
   if (placement.partitions.size() != 1 || !placement.may_run() || !request.complete) return;
   const Partition& partition = *placement.partitions.front();
+  if (!partition.min_billed_nodes) return;
   const std::optional<Count> nodes = shape_of(request).nodes;
-  const Count least = partition.min_billed_nodes.value_or(0);
+  const Count least = *partition.min_billed_nodes;
   if (!nodes || *nodes >= least) return;
 
   const Span sent = request.partitions.given() ? request.partitions.span() : request.clusters.span();

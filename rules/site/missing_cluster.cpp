@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "linter/model/repairs.h"
 #include "linter/model/rule.h"
 
 namespace sbatchlint::rules::missing_cluster {
@@ -11,7 +12,7 @@ std::vector<std::string> clusters_with_gpus(const Cluster& cluster, const Reques
   std::vector<std::string> with_partition;
   const std::vector<std::string>* named = request.partitions.known();
   for (const NodeGroup& group : cluster.node_groups) {
-    if (std::ranges::count(group.resources, "gpu", &NodeResource::name) == 0) continue;
+    if (!group.has_gpus()) continue;
     for (const std::size_t index : group.partitions) {
       const Partition& partition = cluster.partitions[index];
       add_unique(all, partition.subcluster);
@@ -34,9 +35,8 @@ void check(const Job& job, Findings& out) {
                          .leads_to("the job will go to the login node's own cluster, which may have no GPUs")
                          .advise("add #SBATCH --clusters={}", list_in_words(choices, "or"));
   if (choices.size() > 1 || ask.empty()) return;
-  const std::size_t start = job.source.line_span(job.source.line_of(ask.begin)).begin;
   finding.fixed_by(Fix::Safety::unsafe, "name the cluster " + choices.front(),
-                   {{{start, start}, strf("#SBATCH --clusters={}\n", choices.front())}});
+                   {line_above(job.source, ask, "#SBATCH --clusters=" + choices.front())});
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ void check_component(const Cluster& cluster, const Request& request, const Place
 }
 
 void check(const Job& job, Findings& out) {
-  if (!job.cluster) return;
+  if (!job.cluster || job.cluster->limits.empty()) return;
   for (std::size_t index = 0; index < job.placements.size(); ++index) {
     // A job that fits no node has to change anyway, and that finding says how.
     if (!job.placements[index].may_run()) continue;

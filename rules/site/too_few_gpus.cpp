@@ -32,7 +32,7 @@ void check_component(const Cluster& cluster, const Request& request, const Place
 }
 
 void check(const Job& job, Findings& out) {
-  if (!job.cluster || job.header.scheduler != job.cluster->scheduler) return;
+  if (!job.cluster || job.cluster->limits.empty() || job.header.scheduler != job.cluster->scheduler) return;
   for (std::size_t index = 0; index < job.placements.size(); ++index) {
     check_component(*job.cluster, job.header.components[index], job.placements[index], out);
   }

@@ -64,8 +64,9 @@ std::optional<Stranding> stranding_on(const Request& request, const Shape& shape
 
 void check(const Job& job, Findings& out) {
   const Request& request = job.request();
+  if (!job.cluster || !request.complete || !job.placement().may_run()) return;
   const Shape shape = shape_of(request);
-  if (!job.cluster || !request.complete || shape.gpus_per_node <= 0 || !job.placement().may_run()) return;
+  if (shape.gpus_per_node <= 0) return;
   std::optional<Stranding> stranding;
   for (std::size_t i = 0; i < job.placement().groups.size(); ++i) {
     if (job.placement().groups[i].fit == Fit::does_not_fit) continue;

@@ -7,8 +7,8 @@ namespace {
 
 void check(const Job& job, Findings& out) {
   const auto cards = cards_by_memory(job);
-  const auto gpus = shape_of(job.request()).gpus;
-  if (cards.empty() || !gpus || !job.request().complete || job.header.components.size() > 1) return;
+  const auto gpus = cards.empty() ? std::nullopt : shape_of(job.request()).gpus;
+  if (!gpus || !job.request().complete || job.header.components.size() > 1) return;
   const MiB card_memory = *cards.back()->memory;
   for (const Command& command : job.body.commands) {
     const auto model = advise::served_model(command);

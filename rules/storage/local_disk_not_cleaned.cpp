@@ -2,7 +2,7 @@
 
 #include "linter/model/options.h"
 #include "linter/model/rule.h"
-#include "rules/storage/path_uses.h"
+#include "rules/storage/places.h"
 
 namespace sbatchlint::rules::local_disk_not_cleaned {
 namespace {
@@ -18,14 +18,15 @@ bool may_clean(const storage::PathUse& use, const Storage& place) {
   const bool moves_away = use.command->name() == "mv" && use.role == storage::PathUse::Role::named;
   // A trap's variables are read when it runs, which may be after they change.
   return (moves_away || removes(*use.command)) &&
-         (use.command->in_trap || storage::is_within(use.path, place) || storage::may_be_anywhere(use.path));
+         (use.command->in_trap || storage::is_within(use.path, place) || launch::may_be_anywhere(use.path));
 }
 
 void check(const Job& job, Findings& out) {
   if (!job.cluster || job.body.limit) return;
-  const auto uses = storage::path_uses(job);
+  storage::LazyPathUses paths(job);
   for (const Storage& place : job.cluster->storage) {
     if (place.cleanup != Storage::Cleanup::by_job) continue;
+    const auto& uses = paths.get();
     const auto write = std::ranges::find_if(uses, [&](const storage::PathUse& use) {
       return use.role == storage::PathUse::Role::written && storage::is_within(use.path, place);
     });

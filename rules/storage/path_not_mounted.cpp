@@ -1,14 +1,13 @@
 #include <algorithm>
 
 #include "linter/model/rule.h"
-#include "rules/storage/path_uses.h"
+#include "rules/storage/places.h"
 
 namespace sbatchlint::rules::path_not_mounted {
 namespace {
 
 bool is_mounted(const Storage& place, const NodeGroup& group) {
-  const bool has_gpus = std::ranges::count(group.resources, "gpu", &NodeResource::name) > 0;
-  if (place.mounted == (has_gpus ? Storage::Mounted::cpu_nodes : Storage::Mounted::gpu_nodes)) return false;
+  if (place.mounted == (group.has_gpus() ? Storage::Mounted::cpu_nodes : Storage::Mounted::gpu_nodes)) return false;
   return place.only_with_feature.empty() || contains(group.features, place.only_with_feature);
 }
 
@@ -37,12 +36,13 @@ std::string nodes_with(const Storage& place) {
 
 void check(const Job& job, Findings& out) {
   if (!job.cluster || job.header.directives.empty()) return;
-  const auto uses = storage::path_uses(job);
+  storage::LazyPathUses paths(job);
   for (const Storage& place : job.cluster->storage) {
     const Reach reach = reach_of(job, place);
-    if (!reach.some_lack_it || storage::is_tested(uses, place)) continue;
+    if (!reach.some_lack_it) continue;
+    const auto& uses = paths.get();
     const auto use = std::ranges::find_if(uses, [&](const auto& one) { return storage::is_within(one.path, place); });
-    if (use == uses.end()) continue;
+    if (use == uses.end() || storage::is_tested(uses, place)) continue;
     out.add(use->span, "{} exists only on {}, and this job {} elsewhere", place.paths.front(), nodes_with(place),
             reach.some_have_it ? "may run" : "runs")
         .at_most(reach.some_have_it ? Severity::note : Severity::warning)

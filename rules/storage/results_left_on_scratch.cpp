@@ -2,7 +2,7 @@
 
 #include "linter/model/options.h"
 #include "linter/model/rule.h"
-#include "rules/storage/path_uses.h"
+#include "rules/storage/places.h"
 
 namespace sbatchlint::rules::results_left_on_scratch {
 namespace {
@@ -12,7 +12,7 @@ using Uses = std::vector<PathUse>;
 
 // A command that may compute something, as opposed to one that arranges files or the shell.
 bool is_work(const Command* command) {
-  return command && !storage::is_transfer(*command) && !command->in_substitution && !command->in_trap &&
+  return command && !launch::is_transfer(*command) && !command->in_substitution && !command->in_trap &&
          !is_listed(command->name(),
                     ": [ [[ test true echo printf date exit set unset source . eval trap wait sleep cd pushd popd pwd "
                     "ls du df mkdir mktemp rm rmdir touch ln chmod cat gunzip module ml conda pip pip3 uv virtualenv "
@@ -27,8 +27,8 @@ bool may_be_saved(const Uses& uses, const Command& first, const Storage& place) 
     if (use.role == PathUse::Role::written && !inside) return !is_listed(use.command->name(), "rm rmdir mkdir echo");
     if (use.command == &first || is_listed(use.command->name(), "cd rm rmdir mkdir ls du")) return false;
     // Only these are sure to have their target marked as written.
-    if (storage::is_transfer(*use.command)) return !inside && !is_listed(use.command->name(), "cp mv rsync scp");
-    return use.command->in_trap || inside || storage::may_be_anywhere(use.path);
+    if (launch::is_transfer(*use.command)) return !inside && !is_listed(use.command->name(), "cp mv rsync scp");
+    return use.command->in_trap || inside || launch::may_be_anywhere(use.path);
   });
 }
 
@@ -62,9 +62,9 @@ void check_place(const Job& job, const Uses& uses, const Storage& place, Finding
 
 void check(const Job& job, Findings& out) {
   if (!job.cluster || job.body.limit) return;
-  const Uses uses = storage::path_uses(job);
+  storage::LazyPathUses paths(job);
   for (const Storage& place : job.cluster->storage) {
-    if (place.cleanup == Storage::Cleanup::job_end) check_place(job, uses, place, out);
+    if (place.cleanup == Storage::Cleanup::job_end) check_place(job, paths.get(), place, out);
   }
 }
 

@@ -2,16 +2,17 @@
 
 #include "linter/model/repairs.h"
 #include "linter/model/rule.h"
-#include "rules/storage/path_uses.h"
+#include "rules/storage/places.h"
 
 namespace sbatchlint::rules::retired_path {
 namespace {
 
 void check(const Job& job, Findings& out) {
   if (!job.cluster) return;
-  const auto uses = storage::path_uses(job);
+  storage::LazyPathUses paths(job);
   for (const RetiredName& retired : job.cluster->retired_names) {
     if (retired.kind != RetiredName::Kind::path) continue;
+    const auto& uses = paths.get();
     const auto use =
         std::ranges::find_if(uses, [&](const auto& one) { return storage::is_within(one.path, retired.name); });
     if (use == uses.end()) continue;
@@ -23,7 +24,7 @@ void check(const Job& job, Findings& out) {
       offer_replacement(finding, job.source, retired.name, retired.replacement);
     }
     // Copying files away from it is what the site wants.
-    if (use->command && storage::is_transfer(*use->command) && use->role == storage::PathUse::Role::named) {
+    if (use->command && launch::is_transfer(*use->command) && use->role == storage::PathUse::Role::named) {
       finding.at_most(Severity::note);
     }
   }

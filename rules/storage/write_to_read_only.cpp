@@ -1,16 +1,17 @@
 #include <algorithm>
 
 #include "linter/model/rule.h"
-#include "rules/storage/path_uses.h"
+#include "rules/storage/places.h"
 
 namespace sbatchlint::rules::write_to_read_only {
 namespace {
 
 void check(const Job& job, Findings& out) {
   if (!job.cluster) return;
-  const auto uses = storage::path_uses(job);
+  storage::LazyPathUses paths(job);
   for (const Storage& place : job.cluster->storage) {
     if (!place.read_only) continue;
+    const auto& uses = paths.get();
     const auto use = std::ranges::find_if(uses, [&](const storage::PathUse& one) {
       return one.role == storage::PathUse::Role::written && storage::is_within(one.path, place);
     });

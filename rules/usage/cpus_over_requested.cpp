@@ -9,8 +9,7 @@ void check(const Job& job, Findings& out) {
   const Resizing& cpus = all.cpus;
   if (cpus.use != Use::low) return;
 
-  Finding& finding = out.add(place_of(job, cpus), "{} kept {:.1f} CPUs busy on average, but the script asks for {}",
-                             run_in_words(job, cpus.peak), static_cast<double>(cpus.peak.amount) / 100, cpus.asked());
+  Finding& finding = report_busy_cpus(job, cpus, out);
   finding.leads_to("the job will wait for CPUs that stay idle, and keep them from other jobs");
   const std::string margin = cpus.new_value == 1 ? "enough for that average"
                                                  : strf("the average plus {}%, rounded up", advise::headroom_percent);

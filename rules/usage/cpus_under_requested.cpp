@@ -9,8 +9,7 @@ void check(const Job& job, Findings& out) {
   const Resizing& cpus = all.cpus;
   if (cpus.use != Use::high) return;
 
-  Finding& finding = out.add(place_of(job, cpus), "{} kept {:.1f} CPUs busy on average, but the script asks for {}",
-                             run_in_words(job, cpus.peak), static_cast<double>(cpus.peak.amount) / 100, cpus.asked());
+  Finding& finding = report_busy_cpus(job, cpus, out);
   finding.leads_to("the job will run more slowly than that run did, and hold its other resources for longer");
   advise_resizing(job, all, cpus, strf("the average plus {}%, rounded up", advise::headroom_percent), finding);
 }

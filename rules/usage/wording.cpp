@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "linter/advise/card_fit.h"
+#include "linter/model/repairs.h"
 #include "linter/model/spelling.h"
 
 namespace sbatchlint::rules {
@@ -55,8 +56,8 @@ std::string new_directive(const Job& job, const Resizing& resizing) {
 std::optional<Edit> edit_for(const Job& job, const Resizing& resizing) {
   if (!resizing.origin.value_span.empty()) return Edit{resizing.origin.value_span, new_value_of(job, resizing)};
   if (resizing.origin.kind != Origin::Kind::cluster_default || job.header.first_directive.empty()) return std::nullopt;
-  const std::size_t start = job.source.line_span(job.source.line_of(job.header.first_directive.begin)).begin;
-  return Edit{{start, start}, strf("{} {}\n", terms_of(job.header.scheduler).marker, new_directive(job, resizing))};
+  return line_above(job.source, job.header.first_directive,
+                    strf("{} {}", terms_of(job.header.scheduler).marker, new_directive(job, resizing)));
 }
 
 std::vector<const Resizing*> changed_with(const Job& job, const Resizings& all, const Resizing& resizing) {
@@ -118,6 +119,11 @@ void advise_resizing(const Job& job, const Resizings& all, const Resizing& resiz
   const std::string action = "write " + list_in_words(directives, "and");
   finding.advise("{}: {}", action, resizing.capped ? "the most that the job can get where it runs now" : reason);
   if (edits.size() == directives.size()) finding.fixed_by(Fix::Safety::unsafe, action, edits);
+}
+
+Finding& report_busy_cpus(const Job& job, const Resizing& cpus, Findings& out) {
+  return out.add(place_of(job, cpus), "{} kept {:.1f} CPUs busy on average, but the script asks for {}",
+                 run_in_words(job, cpus.peak), static_cast<double>(cpus.peak.amount) / 100, cpus.asked());
 }
 
 }  // namespace sbatchlint::rules

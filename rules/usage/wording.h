@@ -31,4 +31,7 @@ Span place_of(const Job& job, const Resizing& resizing);
 void advise_resizing(const Job& job, const Resizings& all, const Resizing& resizing, const std::string& reason,
                      Finding& finding);
 
+// The same sentence serves for too many CPUs and for too few.
+Finding& report_busy_cpus(const Job& job, const Resizing& cpus, Findings& out);
+
 }  // namespace sbatchlint::rules

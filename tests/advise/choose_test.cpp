@@ -149,4 +149,23 @@ TEST_CASE("advise lends the card rules the site's idiom, and a fix only if it fi
       "#SBATCH -M gpu -p a100 --gres=gpu:1");
 }
 
+TEST_CASE("advise: LSF memory names its scope where the profile does not") {
+  const auto lines_on = [](std::string_view settings) {
+    const Cluster& cluster = cluster_from(strf(R"(format = 1
+name = "clinic"
+scheduler = "lsf"
+advice = {{ cpus_per_gpu = 4, memory_per_gpu = "8G" }}
+lsf = {{ {} }}
+nodes = [{{ count = 1, gres = "gpu:card:1" }}]
+gpu.card.memory = "16G"
+)",
+                                               settings));
+    return join(advise::choose_cards(cluster, catalogue(), {.memory = gib})->choices.at(0).offer.wording.directives,
+                "\n");
+  };
+  CHECK(has(lines_on(R"(memory_unit = "GB", memory_per = "slot")"), "rusage[mem=2]"));
+  CHECK(has(lines_on(R"(memory_unit = "GB", memory_per = "host")"), "rusage[mem=8]"));
+  CHECK(has(lines_on(""), "rusage[mem=8192MB/host]"));
+}
+
 }  // namespace sbatchlint::test

@@ -82,6 +82,13 @@ TEST_CASE("grade: one reason is chosen, however it is typed") {
   CHECK_FALSE(reason_passes("# reason: it has ECC memory and room to spare\n"));
 }
 
+TEST_CASE("grade: a reason comment does no harm where none is offered") {
+  const grade::Exercise exercise = builtin_exercise("first-gpu-job");
+  REQUIRE(exercise.reasons.empty());
+  const Source script("job.sh", exercise.solution + "# reason: a .\n");
+  CHECK(grade::grade_script(exercise, script, all_rules()).score() == exercise.max_score());
+}
+
 TEST_CASE("grade: conditions") {
   CHECK(meets("memory = {min = '8G', max = '16G'}", "#SBATCH -c 4 --mem-per-cpu=4G\n"));
   CHECK_FALSE(meets("memory = {max = '16G'}", "#SBATCH --mem=0\n"));

@@ -119,6 +119,16 @@ TEST_CASE("header: a plug-in's option is a warning, or a note when the script us
   CHECK(verdicts_on("--image=docker:lab/tools") == "plugin-option warning rejected");
   CHECK(verdicts_on("--container-image lab.sqsh") == "plugin-option warning rejected");
   CHECK(verdicts_on("--image=docker:lab/tools\nsrun shifter ./a") == "plugin-option note rejected");
+  CHECK(verdicts_on("--image=docker:lab/tools\nmy-launcher /usr/bin/shifter ./a") == "plugin-option note rejected");
+  CHECK(verdicts_on("--image=docker:lab/tools\n# not for shifter\n./phase_shifter") ==
+        "plugin-option warning rejected");
+}
+
+TEST_CASE("overridden-option: a huge value is not quoted at each repeat") {
+  const RuleTester rule{"overridden-option"};
+  CHECK(rule.reports("#SBATCH -J a\n#SBATCH -J b\n").consequence == "the job gets --job-name=b");
+  CHECK(rule.reports("#SBATCH --comment=a\n#SBATCH --comment=" + std::string(1001, 'b') + "\n").consequence ==
+        "the job gets the later --comment");
 }
 
 TEST_CASE("header: what may well be meant is only a note") {

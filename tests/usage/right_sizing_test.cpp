@@ -52,7 +52,10 @@ TEST_CASE("usage: every form of one run gives the same request") {
     INFO(record);
     std::string pasted = "\xEF\xBB\xBF[me@login ~]$ cat record | head\r\n";
     for (const std::string_view line : split_lines(record)) pasted += std::string(line) + "\r\n\r\n";
+    std::string padded;
+    for (const std::string_view line : split_lines(record)) padded += strf("{:<100}\n", line);
     CHECK(right_sized(generous, record) == fitted);
+    CHECK(right_sized(generous, padded) == fitted);
     CHECK(right_sized(generous, pasted + "[me@login ~]$ ") == fitted);
     CHECK(right_sized(generous, record + record + four_tasks) == fitted);
   }
@@ -146,6 +149,19 @@ TEST_CASE("usage: what cannot be read names its cause") {
   CHECK(has(refusal_of("0, 96, 30720, 46068\n"), "no header"));
   CHECK(has(refusal_of("index;memory.used\n0;9\n"), "not separated by commas"));
   CHECK(has(refusal_of("Max Memory : 16000\n"), "no unit"));
+}
+
+TEST_CASE("usage: a row of a fixed-width table may end early, and the number of jobs is limited") {
+  Usage usage;
+  REQUIRE(!advise::read_usage("JobID State     MaxRSS\n----- --------- ------\n7     COMPLETED\n8\n", usage));
+  REQUIRE(usage.runs.size() == 2);
+  CHECK(usage.runs[0].end == Run::End::completed);
+  CHECK(usage.runs[1].end == Run::End::unknown);
+
+  usage.runs.resize(499'999);
+  CHECK(!advise::read_usage(sacct_header + one_run("COMPLETED", "1G"), usage));
+  CHECK(has(advise::read_usage(sacct_header + one_run("COMPLETED", "1G"), usage).value_or(Error{}).message,
+            "more than 500000 jobs"));
 }
 
 }  // namespace sbatchlint::test

@@ -17,26 +17,31 @@ void keep_worst(std::optional<Peak>& worst, const Peak& peak) {
   if (peak.amount > 0 && (!worst || weight(peak) > weight(*worst))) worst = peak;
 }
 
-bool launches_with_srun(const Job& job) {
-  return std::any_of(job.body.commands.begin(), job.body.commands.end(),
-                     [](const Command& command) { return command.wrapper("srun"); });
+// What the script says, which stands in for what a record leaves out.
+struct ScriptFacts {
+  Shape shape;
+  bool launches_with_srun = false;
+};
+
+ScriptFacts script_facts(const Job& job) {
+  const auto uses_srun = [](const Command& command) { return command.wrapper("srun") != nullptr; };
+  return {shape_of(job.request()), std::ranges::any_of(job.body.commands, uses_srun)};
 }
 
-// Where the record leaves out a count, the script's stands in for it.
-Count node_count(const Job& job, const Run& run) {
-  return std::max<Count>(run.nodes.value_or(shape_of(job.request()).nodes.value_or(1)), 1);
+Count node_count(const ScriptFacts& script, const Run& run) {
+  return std::max<Count>(run.nodes.value_or(script.shape.nodes.value_or(1)), 1);
 }
 
-std::optional<Peak> step_memory(const Job& job, const Run& run, const StepUsage& step, MemoryScope scope) {
-  const Count job_nodes = node_count(job, run);
+std::optional<Peak> step_memory(const ScriptFacts& script, const Run& run, const StepUsage& step, MemoryScope scope) {
+  const Count job_nodes = node_count(script, run);
   const Count nodes = step.nodes.value_or(job_nodes);
   std::optional<Peak> fullest;
   if (step.all_tasks) {
     // With no figure for a task, only srun's steps are known to be measured on every node.
-    const bool spread = !step.largest_task && launches_with_srun(job);
+    const bool spread = !step.largest_task && script.launches_with_srun;
     fullest = {.amount = spread ? divide_up(*step.all_tasks, nodes) : *step.all_tasks, .estimated = nodes > 1};
   }
-  const auto tasks = step.tasks ? step.tasks : shape_of(job.request()).tasks;
+  const auto tasks = step.tasks ? step.tasks : script.shape.tasks;
   if (step.largest_task && tasks) {
     const Count per_node = divide_up(*tasks, nodes);
     const MiB bound = times(*step.largest_task, per_node);
@@ -55,18 +60,18 @@ bool steps_overlap(const Run& run) {
   return run.elapsed && total > *run.elapsed + static_cast<Seconds>(run.steps.size());
 }
 
-std::optional<MiB> memory_given(const Job& job, const Run& run, MemoryScope scope) {
+std::optional<MiB> memory_given(const ScriptFacts& script, const Run& run, MemoryScope scope) {
   if (!run.memory || (run.memory_per == Run::Per::cpu && !run.cpus)) return std::nullopt;
-  const Count nodes = node_count(job, run);
+  const Count nodes = node_count(script, run);
   const Count units = run.memory_per == Run::Per::cpu ? *run.cpus : run.memory_per == Run::Per::node ? nodes : 1;
   return times(*run.memory, units) / (scope == MemoryScope::node ? nodes : 1);
 }
 
-Peak run_memory(const Job& job, const Run& run, MemoryScope scope) {
+Peak run_memory(const ScriptFacts& script, const Run& run, MemoryScope scope) {
   Peak peak;
   const bool overlap = steps_overlap(run);
   for (const StepUsage& step : run.steps) {
-    const auto used = step_memory(job, run, step, scope);
+    const auto used = step_memory(script, run, step, scope);
     if (!used) {
       peak = {};
       break;
@@ -77,7 +82,7 @@ Peak run_memory(const Job& job, const Run& run, MemoryScope scope) {
   peak.run = &run;
   peak.killed = run.end == Run::End::out_of_memory;
   // Memory is sampled, so the figure of a killed run may be far below the limit that it reached.
-  const auto given = memory_given(job, run, scope);
+  const auto given = memory_given(script, run, scope);
   if (given && (peak.killed || (peak.estimated && peak.amount > *given))) peak.amount = *given;
   return peak;
 }
@@ -101,7 +106,8 @@ bool reserves_cards(const Job& job) {
 
 std::optional<Peak> peak_memory(const Job& job, MemoryScope scope) {
   std::optional<Peak> worst;
-  for (const Run& run : job.usage->runs) keep_worst(worst, run_memory(job, run, scope));
+  const ScriptFacts script = script_facts(job);
+  for (const Run& run : job.usage->runs) keep_worst(worst, run_memory(script, run, scope));
   return worst;
 }
 
@@ -131,9 +137,10 @@ std::optional<MiB> peak_gpu_memory(const Job& job) {
   const auto keep = [&](std::optional<MiB> memory) {
     if (memory > 0 && memory < largest_card) worst = std::max(worst, memory);
   };
+  const std::optional<Count> gpus_asked = shape_of(job.request()).gpus;
   for (const Run& run : job.usage->runs) {
     // With several cards the figure is their sum, or before Slurm 24.05 the last card's alone.
-    if ((run.gpus ? run.gpus : shape_of(job.request()).gpus) == 1) keep(run.gpu_memory);
+    if ((run.gpus ? run.gpus : gpus_asked) == 1) keep(run.gpu_memory);
   }
   for (const GpuLog& log : job.usage->gpu_logs) {
     for (const CardUsage& card : log.cards) {

@@ -119,6 +119,14 @@ std::string plain_form(std::string_view line) {
   return dated ? std::string(text_after(plain, ": ")) : plain;
 }
 
+// bhist may break this sentence anywhere, and a terminal pads the pieces with blanks, so blanks count for nothing.
+std::optional<Seconds> cpu_time_in_event(std::string text) {
+  std::erase(text, ' ');
+  const std::string_view figure = text_after(text, "thecputimeusedis");
+  const std::size_t unit = figure.find("sec");
+  return unit == std::string_view::npos ? std::nullopt : whole_seconds(figure.substr(0, unit));
+}
+
 struct Statement {
   std::string text;
   int line = 0;
@@ -170,7 +178,7 @@ Result<std::vector<Run>> read_job_reports(const std::vector<std::string_view>& l
     if (starts_next_report(*field, report)) close_report(report, runs);
     field->read(trim(std::string_view(text).substr(field->label.size())), report);
     if (report.unit_missing) return Error{"this memory figure has no unit that is known, such as MB", statement.line};
-    if (const auto used = lsf_seconds(text_after(text, "the cpu time used is "))) report.run.cpu_time = used;
+    if (const auto used = cpu_time_in_event(text)) report.run.cpu_time = used;
     add_unique(report.labels_seen, field->label);
     report.has_figures = report.has_figures || field->role == Role::figure;
   }

@@ -56,8 +56,9 @@ void add_memory_given(const SacctRow& row, Run& run) {
 }  // namespace
 
 std::string_view cell_of(const SacctRow& row, std::string_view column) {
-  const auto found = row.find(column);
-  return found == row.end() ? std::string_view() : found->second;
+  const auto found = row.columns.find(column);
+  return found == row.columns.end() || found->second >= row.cells.size() ? std::string_view()
+                                                                         : trim(row.cells[found->second]);
 }
 
 void add_job_row(const SacctRow& row, Run& run) {

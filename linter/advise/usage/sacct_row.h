@@ -3,13 +3,19 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "linter/model/usage.h"
 
 namespace sbatchlint::advise {
 
-// The cells of one row, by the name of their column in lower case.
-using SacctRow = std::map<std::string, std::string_view, std::less<>>;
+// The place of each column, by its name in lower case.
+using SacctColumns = std::map<std::string, std::size_t, std::less<>>;
+
+struct SacctRow {
+  const SacctColumns& columns;
+  std::vector<std::string_view> cells;  // a short line has fewer than there are columns
+};
 
 std::string_view cell_of(const SacctRow& row, std::string_view column);  // empty when there is no such column
 

@@ -19,9 +19,20 @@ constexpr auto needed_columns = std::to_array<NeededColumn>(
 
 // A smaller peak with no unit is more likely kilobytes that lost their K than the bytes of --noconvert.
 constexpr Count least_peak_in_bytes = Count{64} << 20;
+constexpr std::size_t most_runs = 500'000;
 
 bool is_sacct_column(std::string_view name) {
-  return is_one_of(name, {"jobid", "jobidraw", "jobname", "state", "elapsed", "maxrss", "totalcpu", "reqmem"});
+  return is_one_of(to_lower(trim(name)),
+                   {"jobid", "jobidraw", "jobname", "state", "elapsed", "maxrss", "totalcpu", "reqmem"});
+}
+
+std::vector<std::string> missing_from(const SacctColumns& columns) {
+  std::vector<std::string> missing;
+  for (const auto& [name, substitute] : needed_columns) {
+    if (!columns.contains(to_lower(name)) && (substitute.empty() || !columns.contains(substitute)))
+      missing.emplace_back(name);
+  }
+  return missing;
 }
 
 bool is_job_id(std::string_view text) {
@@ -45,49 +56,47 @@ std::vector<std::string> sacct_command(std::string_view job_id) {
 std::optional<SacctTable> SacctTable::under(std::string_view line) {
   SacctTable table;
   table.has_bars_ = has(line, "|");
-  for (const std::string_view name : table.has_bars_ ? split(line, '|') : split_words(line)) {
-    table.columns_.push_back(to_lower(trim(name)));
-  }
-  const auto known = std::count_if(table.columns_.begin(), table.columns_.end(), is_sacct_column);
-  const bool is_prose = !table.has_bars_ && line.find_first_of(":=,") != std::string_view::npos;
-  return known >= 2 && !is_prose ? std::optional(table) : std::nullopt;
+  if (!table.has_bars_ && line.find_first_of(":=,") != std::string_view::npos) return std::nullopt;  // prose
+  const auto names = table.has_bars_ ? split(line, '|') : split_words(line);
+  if (std::ranges::count_if(names, is_sacct_column) < 2) return std::nullopt;
+  for (const std::string_view name : names) table.columns_[to_lower(trim(name))] = table.column_count_++;
+  if (const auto raw = table.columns_.find("jobidraw"); raw != table.columns_.end())
+    table.columns_.emplace("jobid", raw->second);
+  table.missing_columns_ = missing_from(table.columns_);
+  return table;
 }
 
 std::vector<std::string_view> SacctTable::cells_in(std::string_view line) const {
   if (has_bars_) return split(line, '|');
   std::vector<std::string_view> cells;
-  for (std::size_t i = 0; i < column_starts_.size(); ++i) {
+  for (std::size_t i = 0; i < column_starts_.size() && column_starts_[i] < line.size(); ++i) {
     const std::size_t end = i + 1 < column_starts_.size() ? column_starts_[i + 1] : line.size();
-    const std::size_t begin = std::min(column_starts_[i], line.size());
-    cells.push_back(line.substr(begin, end - begin));
+    cells.push_back(line.substr(column_starts_[i], end - column_starts_[i]));
   }
   return cells;
 }
 
 std::optional<Error> SacctTable::read(std::string_view line, std::vector<Run>& runs) {
-  if (!contains(columns_, "jobid") && !contains(columns_, "jobidraw")) {
+  if (!columns_.contains("jobid")) {
     return Error{"the sacct table has no JobID column, so jobs cannot be told from their steps"};
   }
   if (!has_bars_ && column_starts_.empty()) {
     const auto dashes = split_words(line);
-    if (line.find_first_not_of("- ") != std::string_view::npos || dashes.size() != columns_.size()) {
+    if (line.find_first_not_of("- ") != std::string_view::npos || dashes.size() != column_count_) {
       return Error{"the sacct table has neither | between its cells nor a line of dashes under its header"};
     }
     for (const std::string_view run : dashes)
       column_starts_.push_back(static_cast<std::size_t>(run.data() - line.data()));
     return std::nullopt;
   }
-  const auto cells = cells_in(line);
-  SacctRow row;
-  for (std::size_t i = 0; i < std::min(cells.size(), columns_.size()); ++i) row[columns_[i]] = trim(cells[i]);
-  row.emplace("jobid", cell_of(row, "jobidraw"));
-  if (cells.size() == 1 || !is_job_id(row["jobid"])) return std::nullopt;
-  if (cells.size() != columns_.size()) {
-    return Error{strf("this sacct row has {} cells, but its header has {}", cells.size(), columns_.size())};
+  const SacctRow row{columns_, cells_in(line)};
+  const auto& cells = row.cells;
+  if ((has_bars_ && cells.size() == 1) || !is_job_id(cell_of(row, "jobid"))) return std::nullopt;
+  if (has_bars_ && cells.size() != column_count_) {
+    return Error{strf("this sacct row has {} cells, but its header has {}", cells.size(), column_count_)};
   }
-  if (!has_bars_ && std::any_of(cells.begin(), cells.end() - 1, [&](std::string_view cell) {
-        return !cell.empty() && cell.back() != ' ' && cell.data() + cell.size() != line.data() + line.size();
-      })) {
+  const auto runs_into_next = [](std::string_view cell) { return !cell.ends_with(' '); };
+  if (!has_bars_ && std::any_of(cells.begin(), cells.end() - 1, runs_into_next)) {
     return Error{"this sacct row does not line up with the dashes under its header"};
   }
   return add(row, runs);
@@ -104,8 +113,9 @@ std::optional<Error> SacctTable::add(const SacctRow& row, std::vector<Run>& runs
   largest_bare_size_ = std::max(largest_bare_size_, parse_integer(cell_of(row, "maxrss")).value_or(0));
 
   if (dot == std::string_view::npos || job_id != job_id_) {
+    if (runs.size() >= most_runs) return Error{strf("the records hold more than {} jobs", most_runs)};
     job_id_ = job_id;
-    runs.push_back({.id = job_id_, .missing_columns = missing_columns(row)});
+    runs.push_back({.id = job_id_, .missing_columns = missing_columns_});
   }
   if (dot == std::string_view::npos) {
     add_job_row(row, runs.back());
@@ -113,14 +123,6 @@ std::optional<Error> SacctTable::add(const SacctRow& row, std::vector<Run>& runs
     add_step_row(row, to_lower(id.substr(dot + 1)), runs.back());
   }
   return std::nullopt;
-}
-
-std::vector<std::string> SacctTable::missing_columns(const SacctRow& row) {
-  std::vector<std::string> missing;
-  for (const auto& [name, substitute] : needed_columns) {
-    if (!row.contains(to_lower(name)) && (substitute.empty() || !row.contains(substitute))) missing.emplace_back(name);
-  }
-  return missing;
 }
 
 std::optional<Error> SacctTable::finish() const {

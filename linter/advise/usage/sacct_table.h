@@ -27,9 +27,10 @@ class SacctTable {
  private:
   std::vector<std::string_view> cells_in(std::string_view line) const;
   std::optional<Error> add(const SacctRow& row, std::vector<Run>& runs);
-  static std::vector<std::string> missing_columns(const SacctRow& row);
 
-  std::vector<std::string> columns_;
+  SacctColumns columns_;
+  std::size_t column_count_ = 0;  // with repeats
+  std::vector<std::string> missing_columns_;
   bool has_bars_ = false;
   std::vector<std::size_t> column_starts_;  // from the dashes under a fixed-width header
   std::string job_id_;                      // of the last job row

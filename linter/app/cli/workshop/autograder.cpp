@@ -64,7 +64,7 @@ int write_autograder(const ExerciseArguments& arguments) {
     for (const grade::ExerciseFile& file : exercise->files)
       entries.push_back({packed_name + "/" + file.name, file.text});
   }
-  if (const auto error = replace_file(arguments.output, grade::as_zip(entries))) return trouble(error->message);
+  if (const auto error = save_file(arguments.output, grade::as_zip(entries))) return trouble(error->message);
 
   for (const std::string& flaw : grade::flaws_of(*exercise, all_rules())) {
     print_aside(printable(strf("Warning: {}: {}", exercise->name, flaw)) + "\n");

@@ -61,7 +61,7 @@ Result<bool> create_file(const fs::path& path, std::string_view text) {
   return true;
 }
 
-std::optional<Error> replace_file(const fs::path& path, std::string_view text) {
+std::optional<Error> save_file(const fs::path& path, std::string_view text) {
   const fs::path draft = strf("{}.{}.tmp", path.string(), getpid());
   std::error_code error = write_new(draft, text);
   if (error) return cannot_write(path, error);

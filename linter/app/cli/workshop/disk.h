@@ -21,6 +21,6 @@ Result<std::vector<fs::path>> entries_of(const fs::path& folder);
 Result<bool> create_file(const fs::path& path, std::string_view text);
 
 // Creates or replaces the file. It is never left half written.
-std::optional<Error> replace_file(const fs::path& path, std::string_view text);
+std::optional<Error> save_file(const fs::path& path, std::string_view text);
 
 }  // namespace sbatchlint::cli

@@ -51,14 +51,14 @@ std::string folder_name(const fs::path& folder) {
   return (fs::absolute(folder, ignored) / "").lexically_normal().parent_path().filename().string();
 }
 
+bool is_exercise_folder(const fs::path& folder) { return is_present(folder / spec_name); }
+
 Result<std::vector<fs::path>> own_folders(const fs::path& own) {
   if (own.empty()) return std::vector<fs::path>();
   return exercise_folders_in(own);
 }
 
 }  // namespace
-
-bool is_exercise_folder(const fs::path& folder) { return is_present(folder / spec_name); }
 
 const std::vector<std::string>& builtin_exercise_names() {
   static const auto names = grade::exercise_names(builtin_exercise_files());

@@ -13,7 +13,6 @@ struct LoadedExercise : grade::Exercise {
   std::vector<grade::ExerciseFile> files;  // all that it was read from
 };
 
-bool is_exercise_folder(const fs::path& folder);
 const std::vector<std::string>& builtin_exercise_names();
 
 // The exercise in a folder, or every mistake in it with its file and line.

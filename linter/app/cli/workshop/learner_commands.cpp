@@ -74,10 +74,11 @@ Progress progress_in(const Workspace& workspace, const grade::Exercise& exercise
 std::size_t next_hint_count(const Workspace& workspace, const grade::Exercise& exercise) {
   const fs::path record = workspace.folder_of(exercise) / hints_seen_name;
   const auto text = read_work(record.string());
-  const Count seen = text ? parse_integer(trim(*text)).value_or(0) : 0;
+  const auto lines = split_lines(text ? std::string_view(*text) : "");
+  const Count seen = lines.empty() ? 0 : parse_integer(trim(lines.front())).value_or(0);
   const Count count = std::clamp<Count>(seen, 0, std::ssize(exercise.hints) - 1) + 1;
   // With no record, the later hints could never be reached.
-  return replace_file(record, strf("{}\n", count)) ? exercise.hints.size() : static_cast<std::size_t>(count);
+  return save_file(record, strf("{}\n", count)) ? exercise.hints.size() : static_cast<std::size_t>(count);
 }
 
 int show_hints_of(const LoadedExercise& exercise, const std::optional<Workspace>& workspace) {

@@ -1,4 +1,4 @@
-#include "rules/storage/path_uses.h"
+#include "linter/launch/path_uses.h"
 
 #include <algorithm>
 
@@ -6,18 +6,10 @@
 #include "linter/base/text.h"
 #include "linter/model/options.h"
 
-namespace sbatchlint::rules::storage {
+namespace sbatchlint::launch {
 namespace {
 
 using Role = PathUse::Role;
-
-// One spelling for each variable: no braces, and the usual name of those that have two.
-std::string canonical(std::string_view part) {
-  std::string text(part);
-  std::erase_if(text, [](char c) { return c == '{' || c == '}'; });
-  if (text.ends_with("$SLURM_JOBID")) text.insert(text.end() - 2, '_');
-  return is_one_of(text, {"$SLURM_JOB_USER", "$LOGNAME"}) ? "$USER" : text;
-}
 
 std::string resolved(std::string_view path, const std::string& folder) {
   constexpr std::size_t longest_folder = 1024;
@@ -28,6 +20,7 @@ std::string resolved(std::string_view path, const std::string& folder) {
 }
 
 bool names_output(std::string_view option) {
+  if (option.empty()) return false;
   if (option == "-o") return true;
   const std::string name = to_lower(option);
   const auto parts = split_words(name, "-_.");
@@ -39,26 +32,45 @@ bool names_output(std::string_view option) {
   return any_part("out output outdir outfile outputdir save savedir results");
 }
 
-// Whether the command writes to its word at `index`, which follows the option `option` (empty if none).
-bool writes_operand(const Command& command, std::size_t index, std::string_view option) {
+enum class WrittenOperand { none, all, last, after_target_option, by_unzip, by_tar, after_output_option };
+
+WrittenOperand written_operand(const Command& command) {
+  using enum WrittenOperand;
   const std::string_view name = command.name();
-  if (is_listed(name, "mkdir mktemp touch tee rm rmdir")) return true;
+  if (is_listed(name, "mkdir mktemp touch tee rm rmdir")) return all;
   if (is_listed(name, "cp mv rsync scp ln install")) {
-    if (name == "ln" && command.words.size() < 4) return false;  // it may have no target
-    const bool has_target = name != "rsync" && find_option(command.words, "-t --target-directory");
-    return has_target ? is_listed(option, "-t --target-directory") : index + 1 == command.words.size();
+    if (name == "ln" && command.words.size() < 4) return none;  // it may have no target
+    return name != "rsync" && find_option(command.words, "-t --target-directory") ? after_target_option : last;
   }
-  if (name == "unzip") return option == "-d";
-  if (name != "tar") return names_output(option);
-  const std::string& mode = command.words[1].text;
-  if (mode == "--extract" || (!mode.starts_with("--") && has(mode, "x"))) return is_listed(option, "-C --directory");
-  return index == 2 && !mode.starts_with("--") && has(mode, "c") && mode.ends_with('f');
+  if (name == "unzip") return by_unzip;
+  return name == "tar" ? by_tar : after_output_option;
+}
+
+bool tar_writes(std::string_view mode, std::size_t index, std::string_view option) {
+  const bool is_short = !mode.starts_with("--");
+  if (is_listed(option, "-C --directory") && (mode == "--extract" || (is_short && has(mode, "x")))) return true;
+  return index == 2 && is_short && !has(mode, "x") && has(mode, "c") && mode.ends_with('f');
+}
+
+// Whether the command writes to its word at `index`, which follows the option `option` (empty if none).
+bool writes_operand(const Command& command, WrittenOperand written, std::size_t index, std::string_view option) {
+  switch (written) {
+    case WrittenOperand::none: return false;
+    case WrittenOperand::all: return true;
+    case WrittenOperand::last: return index + 1 == command.words.size();
+    case WrittenOperand::after_target_option: return is_listed(option, "-t --target-directory");
+    case WrittenOperand::by_unzip: return option == "-d";
+    case WrittenOperand::by_tar: return tar_writes(command.words[1].text, index, option);
+    case WrittenOperand::after_output_option: break;
+  }
+  return names_output(option);
 }
 
 void add_operands(const Command& command, const std::string& folder, std::vector<PathUse>& uses) {
   if (has(command.words[0].text, "/")) {
     uses.push_back({resolved(command.words[0].symbolic(), folder), command.words[0].span, Role::named, &command});
   }
+  const WrittenOperand written = written_operand(command);
   std::string option;
   for (std::size_t index = 1; index < command.words.size(); ++index) {
     std::string text = command.words[index].symbolic();
@@ -69,7 +81,7 @@ void add_operands(const Command& command, const std::string& folder, std::vector
       option = text;
       continue;
     }
-    const Role role = writes_operand(command, index, option) ? Role::written : Role::named;
+    const Role role = writes_operand(command, written, index, option) ? Role::written : Role::named;
     uses.push_back({resolved(text, folder), command.words[index].span, role, &command});
     option.clear();
   }
@@ -86,7 +98,6 @@ void add_directives(const Request& request, std::vector<PathUse>& uses) {
 
 std::vector<PathUse> path_uses(const Job& job) {
   std::vector<PathUse> uses;
-  if (!job.cluster) return uses;
   add_directives(job.request(), uses);
   std::string folder;  // empty for the one in which the job starts
   for (const Command& command : job.body.commands) {
@@ -111,40 +122,10 @@ std::vector<PathUse> path_uses(const Job& job) {
   return uses;
 }
 
-bool is_within(std::string_view path, std::string_view place) {
-  const auto parts = split_words(path, "/");
-  const auto wanted = split_words(place, "/");
-  const auto same = [](std::string_view a, std::string_view b) { return canonical(a) == canonical(b); };
-  return path.starts_with('/') == place.starts_with('/') && parts.size() >= wanted.size() && !contains(parts, "..") &&
-         std::equal(wanted.begin(), wanted.end(), parts.begin(), same);
-}
-
-bool is_within(std::string_view path, const Storage& storage) {
-  return std::ranges::any_of(storage.paths, [&](const std::string& place) { return is_within(path, place); });
-}
-
 bool may_be_anywhere(std::string_view path) { return path.starts_with('$') && !path.starts_with("${HOME}"); }
 
 bool is_transfer(const Command& command) {
   return is_listed(command.name(), "cp mv rsync scp tar zip unzip rclone sgather sbcast aws gsutil globus");
 }
 
-bool is_tested(const std::vector<PathUse>& uses, const Storage& storage) {
-  return std::ranges::any_of(uses, [&](const PathUse& use) {
-    return use.command && (use.command->in_condition || is_listed(use.command->name(), "[ [[ test")) &&
-           is_within(use.path, storage);
-  });
-}
-
-std::string lasting_places(const Cluster& cluster) {
-  std::vector<std::string> places;
-  for (const Storage& storage : cluster.storage) {
-    const bool lasts = storage.cleanup != Storage::Cleanup::job_end && !storage.node_local && !storage.read_only;
-    if (lasts && storage.mounted == Storage::Mounted::everywhere && storage.only_with_feature.empty()) {
-      places.push_back(storage.paths.front());
-    }
-  }
-  return places.empty() ? "shared storage" : list_in_words(places, "or");
-}
-
-}  // namespace sbatchlint::rules::storage
+}  // namespace sbatchlint::launch
