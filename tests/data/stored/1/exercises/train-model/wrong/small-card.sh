@@ -1,0 +1,11 @@
+#!/bin/bash
+#SBATCH --job-name=train
+#SBATCH --array=1-4%2
+#SBATCH --gres=gpu:l40s:1
+#SBATCH --cpus-per-task=4
+#SBATCH --mem=13G
+#SBATCH --time=01:30:00
+# reason: b
+module load cuda/12.4
+nvcc -arch=sm_89 -o train train.cu
+srun ./train "$SLURM_ARRAY_TASK_ID"

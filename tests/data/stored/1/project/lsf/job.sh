@@ -1,0 +1,4 @@
+#!/bin/bash
+#BSUB -J one
+#BSUB -J two
+./simulate
