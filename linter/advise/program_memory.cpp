@@ -57,7 +57,9 @@ std::optional<ProgramMemory> java_heap(const Command& command, const Body& body)
   };
   const auto take_variable = [&](std::string_view name) {
     const Assignment* options = body.variable(command, name);
-    if (options && options->exported) take(options->value);
+    if (!options || !options->exported) return;
+    if (options->value.text.size() > longest_option_variable) return heap.reset();
+    take(options->value);
   };
   const bool runs_java = is_one_of(command.name(), {"java", "gatk", "picard", "nextflow", "fastqc", "trimmomatic"});
   // In the order in which the JVM lets one override another.

@@ -42,7 +42,7 @@ constexpr ProductOptions nvcc_product_options[] = {
 
 void add_flags_from(const Assignment* variable, std::vector<Word>& words) {
   if (!variable || !variable->exported) return;
-  for (const std::string_view text : split_words(variable->value.text)) {
+  for (const std::string_view text : split_words(options_in_variable(variable->value))) {
     words.push_back({.text = std::string(text), .span = variable->span});
   }
 }

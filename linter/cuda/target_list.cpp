@@ -5,13 +5,15 @@
 #include "linter/base/format.h"
 #include "linter/base/text.h"
 #include "linter/cuda/toolkit_in_force.h"
+#include "linter/model/options.h"
 
 namespace sbatchlint::cuda {
 
 std::optional<BuildSetting> exported_setting(const Job& job, const Command& command, std::string_view name) {
   const Assignment* variable = job.body.variable(command, name);
   if (!variable || !variable->exported || variable->value.text.empty()) return std::nullopt;
-  return BuildSetting{variable->name, variable->value.text, variable->span, variable->name + "="};
+  return BuildSetting{variable->name, std::string(options_in_variable(variable->value)), variable->span,
+                      variable->name + "="};
 }
 
 std::vector<BuildSetting> argument_settings(const Command& command) {

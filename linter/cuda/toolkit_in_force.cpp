@@ -127,7 +127,9 @@ ToolkitChoice ambient_toolkit(const Job& job, const Command& command, const Comm
   ToolkitChoice choice = toolkit_from_modules(job, command);
   const Assignment* path = job.body.variable(command, "PATH");
   if (path && path->span.begin >= choice.span.begin) {
-    const std::string_view first = std::string_view(path->value.text).substr(0, path->value.text.find(':'));
+    constexpr std::size_t longest_folder = 256;
+    const std::string_view start = std::string_view(path->value.text).substr(0, longest_folder);
+    const std::string_view first = start.substr(0, start.find(':'));
     const bool loads_modules = choice.basis == Basis::unknown && !job.body.modules(command).empty();
     if (toolkit_version_in(first) && !loads_modules) {
       choice = toolkit_from_path(*job.catalogue, first, path->span);

@@ -1,6 +1,7 @@
 #include "linter/model/catalogue.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "linter/base/text.h"
 
@@ -9,9 +10,11 @@ namespace {
 
 constexpr std::size_t longest_gpu_spelling = 80;
 
+bool is_letter_or_digit(char c) { return is_letter(c) || is_digit(c); }
+
 std::string letters_and_digits(std::string_view text) {
   std::string kept = to_lower(text);
-  std::erase_if(kept, [](char c) { return !is_letter(c) && !is_digit(c); });
+  std::erase_if(kept, [](char c) { return !is_letter_or_digit(c); });
   return kept;
 }
 
@@ -51,12 +54,20 @@ bool spells_gpu(std::string_view text, const std::vector<std::string>& names, co
   });
 }
 
+bool is_driver_name(std::string_view text, const GpuModel& gpu) {
+  // The first letter settles most cases, with no copy.
+  const auto first = std::ranges::find_if(gpu.driver_name, is_letter_or_digit);
+  return first != gpu.driver_name.end() && equal_ignoring_case(text.substr(0, 1), {&*first, 1}) &&
+         text == letters_and_digits(gpu.driver_name);
+}
+
 std::vector<const GpuModel*> gpus_of_model(std::string_view text, const Catalogue& catalogue) {
   std::vector<const GpuModel*> found;
+  // A slice's profile holds digits, and most words that are asked about, such as "batch", do not.
+  const bool has_digit = std::ranges::any_of(text, is_digit);
   for (const GpuModel& gpu : catalogue.gpus) {
-    if (spells_gpu(text, gpu.spellings, gpu, catalogue) || text == letters_and_digits(gpu.driver_name)) {
-      found.push_back(&gpu);
-    }
+    if (spells_gpu(text, gpu.spellings, gpu, catalogue) || is_driver_name(text, gpu)) found.push_back(&gpu);
+    if (!has_digit) continue;
     for (const GpuModel& slice : gpu.slices) {
       const std::string profile = letters_and_digits(slice.mig_profile);
       if (!text.ends_with(profile)) continue;
@@ -69,11 +80,19 @@ std::vector<const GpuModel*> gpus_of_model(std::string_view text, const Catalogu
   return found;
 }
 
+// "adalovelace", "ada" and "lovelace".
+std::vector<std::string> architecture_names(std::string_view architecture) {
+  std::vector<std::string> names{letters_and_digits(architecture)};
+  for (const std::string_view word : split_words(architecture)) add_unique(names, to_lower(word));
+  return names;
+}
+
 std::vector<const GpuModel*> gpus_of_architecture(std::string_view text, const Catalogue& catalogue) {
   std::vector<const GpuModel*> found;
+  std::string_view architecture;  // neighbours mostly share one
+  std::vector<std::string> names;
   for (const GpuModel& gpu : catalogue.gpus) {
-    std::vector<std::string> names{letters_and_digits(gpu.architecture)};
-    for (const std::string_view word : split_words(gpu.architecture)) add_unique(names, to_lower(word));
+    if (std::exchange(architecture, gpu.architecture) != gpu.architecture) names = architecture_names(architecture);
     if (spells_gpu(text, names, gpu, catalogue)) found.push_back(&gpu);
   }
   return found;

@@ -43,4 +43,8 @@ bool may_hide_options(std::span<const Word> words) {
   return false;
 }
 
+std::string_view options_in_variable(const Word& value) {
+  return value.text.size() > longest_option_variable ? std::string_view(&unknown_text, 1) : value.text;
+}
+
 }  // namespace sbatchlint

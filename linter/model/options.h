@@ -25,4 +25,8 @@ std::optional<OptionUse> find_option(std::span<const Word> words, std::string_vi
 // Whether an unknown word may stand for options that cannot be seen.
 bool may_hide_options(std::span<const Word> words);
 
+// The text of a variable from which programs take options. Every command may read it anew, so a huge one is unknown.
+constexpr std::size_t longest_option_variable = 2000;
+std::string_view options_in_variable(const Word& value);
+
 }  // namespace sbatchlint

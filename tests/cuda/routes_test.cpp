@@ -96,4 +96,15 @@ TEST_CASE("unknown-module: an incomplete list proves nothing") {
   RuleTester{"unknown-module", {.cluster = "sagehen"}}.fixes("module load python/3.11\n", "module load miniconda3\n");
 }
 
+TEST_CASE("cuda: a huge variable of flags or targets is unknown") {
+  const auto is_known = [](std::string_view before, std::size_t padding, std::string_view after) {
+    const Job job = analyse(strf("#!/bin/bash\nexport {}{}'\n{}\n", before, std::string(padding, ';'), after));
+    return job.cuda.builds.at(0).images.has_value();
+  };
+  CHECK(is_known("NVCC_APPEND_FLAGS='-DA=", 1996, "nvcc -arch=sm_80 a.cu"));
+  CHECK_FALSE(is_known("NVCC_APPEND_FLAGS='-DA=", 1997, "nvcc -arch=sm_80 a.cu"));
+  CHECK(is_known("CUDAARCHS='80", 1998, "cmake ."));
+  CHECK_FALSE(is_known("CUDAARCHS='80", 1999, "cmake ."));
+}
+
 }  // namespace sbatchlint::test

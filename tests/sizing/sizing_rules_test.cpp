@@ -58,4 +58,13 @@ TEST_CASE("program-memory-exceeds-request for Nextflow's own heap") {
   rule.accepts("#SBATCH --mem=4G\nexport NXF_OPTS='-Xms1g -Xmx3g'\nnextflow run main.nf");
 }
 
+TEST_CASE("program-memory-exceeds-request: a huge variable of options may set any heap") {
+  const RuleTester rule{"program-memory-exceeds-request"};
+  const auto script = [](std::size_t padding) {
+    return strf("#SBATCH --mem=8G\nexport _JAVA_OPTIONS=-Da={}\njava -Xmx64g A\n", std::string(padding, 'a'));
+  };
+  rule.reports(script(1996));
+  rule.accepts(script(1997));
+}
+
 }  // namespace sbatchlint::test
