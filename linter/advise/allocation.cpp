@@ -1,22 +1,22 @@
 #include "linter/advise/allocation.h"
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "linter/base/text.h"
+#include "linter/cluster/solver/caps.h"
 
 namespace sbatchlint::advise {
 namespace {
+
+using cluster::lower_to;
 
 // Where a site advises nothing: cores enough to feed a card. The RAM is then as large as the card's memory.
 constexpr Count usual_cpus_per_gpu = 8;
 // A partition with a shorter limit gets a --time, so that the limit is in plain sight.
 constexpr Minutes short_limit = Minutes{24} * 60;
 constexpr Minutes usual_time = Minutes{4} * 60;
-
-// Slurm writes 0 or -1 for no limit.
-void lower_to(Count& amount, std::optional<Count> limit, Count shared_by = 1) {
-  if (limit > 0) amount = std::min(amount, std::max(*limit / shared_by, Count{1}));
-}
 
 const NodeResource* resource_of(const NodeGroup& group, const GpuType& card, const Cluster& cluster) {
   const auto found = std::ranges::find_if(group.resources, [&](const NodeResource& resource) {
@@ -26,7 +26,8 @@ const NodeResource* resource_of(const NodeGroup& group, const GpuType& card, con
 }
 
 // Spreads the cards over as few nodes as the partition takes, the same number on each.
-bool lay_out(Allocation& plan, Count count, const NodeResource& resource, const Cluster& cluster) {
+bool lay_out(Allocation& plan, Count count, std::optional<Count> total, const NodeResource& resource,
+             const Cluster& cluster) {
   const Count on_node = resource.count.value_or(count);
   const auto limits = limits_on(cluster, plan.partition, plan.qos);
   plan.nodes = std::max(divide_up(count, on_node), plan.partition ? plan.partition->min_nodes.value_or(1) : 1);
@@ -36,30 +37,42 @@ bool lay_out(Allocation& plan, Count count, const NodeResource& resource, const 
   }
   if (plan.gpus_per_node > resource.count.value_or(plan.gpus_per_node)) return false;
   if (plan.partition && plan.partition->max_nodes > 0 && plan.nodes > plan.partition->max_nodes) return false;
-  if (plan.gpus() > total_of_kind(cluster, *plan.card).value_or(plan.gpus())) return false;
+  if (plan.gpus() > total.value_or(plan.gpus())) return false;
   return std::ranges::all_of(limits, [&](const Limits* limit) {
     return plan.gpus() <= limit->gpus.value_or(plan.gpus()) && plan.nodes <= limit->nodes.value_or(plan.nodes);
   });
 }
 
-// The advised cores and RAM, within the cards' share of every node that the job may get.
-void take_share_of_nodes(Allocation& plan, const Cluster& cluster) {
-  Count cpus = plan.group->advice.cpus_per_gpu.value_or(usual_cpus_per_gpu);
-  MiB memory = plan.group->advice.memory_per_gpu.value_or(plan.card->memory.value_or(gib));
-  for (const NodeGroup& group : cluster.node_groups) {
-    if (!scope_covers(group.partitions, plan.partition, cluster) || !resource_of(group, *plan.card, cluster)) continue;
-    Count gpus = 0;
-    for (const NodeResource& resource : group.resources)
-      gpus += resource.name == "gpu" ? resource.count.value_or(0) : 0;
-    gpus = std::max(gpus, plan.gpus_per_node);
+// The cores and RAM for each card that suit every node that a job may get.
+struct NodeShare {
+  Count cpus = cluster::unbounded;
+  MiB memory = cluster::unbounded;
+
+  void keep_within(const NodeGroup& group, Count gpus_asked) {
+    const Count gpus = std::max(cluster::gpus_on(group), gpus_asked);
     lower_to(cpus, group.advice.cpus_per_gpu);
     lower_to(cpus, group.cpus, gpus);
     lower_to(memory, group.advice.memory_per_gpu);
     lower_to(memory, group.advice.ample_memory_per_gpu);
     lower_to(memory, group.memory, gpus);
   }
-  plan.cpus_per_node = times(cpus, plan.gpus_per_node);
-  plan.memory_per_node = times(memory, plan.gpus_per_node);
+};
+
+NodeShare share_for(const Allocation& plan, const Cluster& cluster) {
+  NodeShare share;
+  const std::size_t groups = plan.partition ? plan.partition->groups.size() : cluster.node_groups.size();
+  for (std::size_t at = 0; at < groups; ++at) {
+    const NodeGroup& group = cluster.node_groups[plan.partition ? plan.partition->groups[at] : at];
+    if (resource_of(group, *plan.card, cluster)) share.keep_within(group, plan.gpus_per_node);
+  }
+  return share;
+}
+
+void take_advised_share(Allocation& plan, const NodeShare& most) {
+  const GpuAdvice& advice = plan.group->advice;
+  const MiB memory = advice.memory_per_gpu.value_or(plan.card->memory.value_or(gib));
+  plan.cpus_per_node = times(std::min(advice.cpus_per_gpu.value_or(usual_cpus_per_gpu), most.cpus), plan.gpus_per_node);
+  plan.memory_per_node = times(std::min(memory, most.memory), plan.gpus_per_node);
 }
 
 void keep_within_caps(Allocation& plan, const Cluster& cluster) {
@@ -77,7 +90,8 @@ void keep_within_caps(Allocation& plan, const Cluster& cluster) {
 }
 
 std::optional<Minutes> time_to_state(const Allocation& plan, const Cluster& cluster) {
-  const Partition partition = plan.partition ? *plan.partition : Partition{};
+  const Partition unlisted;
+  const Partition& partition = plan.partition ? *plan.partition : unlisted;
   Minutes time = plan.qos && plan.qos->max_time > 0 ? *plan.qos->max_time : usual_time;
   lower_to(time, partition.max_time);
   const bool default_too_long = partition.default_time > partition.max_time || partition.default_time == unlimited_time;
@@ -89,18 +103,15 @@ std::optional<Minutes> time_to_state(const Allocation& plan, const Cluster& clus
 }
 
 // Under the default QOS if its caps allow, and otherwise under the first whose caps do.
-bool complete(Allocation& plan, Count count, const NodeResource& resource, const Cluster& cluster) {
-  bool laid_out = lay_out(plan, count, resource, cluster);
+bool lay_out_under_some_qos(Allocation& plan, Count count, std::optional<Count> total, const NodeResource& resource,
+                            const Cluster& cluster) {
+  if (lay_out(plan, count, total, resource, cluster)) return true;
   for (const Qos& qos : cluster.qos) {
-    if (laid_out || qos.is_default || !scope_covers(qos.partitions, plan.partition, cluster)) continue;
+    if (qos.is_default || !scope_covers(qos.partitions, plan.partition, cluster)) continue;
     plan.qos = &qos;
-    laid_out = lay_out(plan, count, resource, cluster);
+    if (lay_out(plan, count, total, resource, cluster)) return true;
   }
-  if (!laid_out) return false;
-  take_share_of_nodes(plan, cluster);
-  keep_within_caps(plan, cluster);
-  plan.time = time_to_state(plan, cluster);
-  return true;
+  return false;
 }
 
 }  // namespace
@@ -112,7 +123,7 @@ std::optional<Count> total_of_kind(const Cluster& cluster, const GpuType& card) 
   for (const GpuType& other : cluster.gpu_types) {
     if (!same_kind(card, other)) continue;
     if (!other.total) return std::nullopt;
-    total += *other.total;
+    total = cluster::plus(total, *other.total);
   }
   return total;
 }
@@ -142,6 +153,8 @@ std::vector<const RequiredOption*> options_required(const Cluster& cluster, cons
 }
 
 std::vector<Allocation> allocations_of(const Cluster& cluster, const GpuType& card, Count count) {
+  const std::optional<Count> total = total_of_kind(cluster, card);
+  std::map<std::pair<const Partition*, Count>, NodeShare> shares;  // by the GPUs asked for on a node
   std::vector<Allocation> plans;
   for (const NodeGroup& group : cluster.node_groups) {
     const NodeResource* resource = resource_of(group, card, cluster);
@@ -152,7 +165,13 @@ std::vector<Allocation> allocations_of(const Cluster& cluster, const GpuType& ca
                       .partition = partition,
                       .type = resource->type.value_or(""),
                       .node_size_known = resource->count.has_value()};
-      if (complete(plan, count, *resource, cluster)) plans.push_back(std::move(plan));
+      if (!lay_out_under_some_qos(plan, count, total, *resource, cluster)) return;
+      const auto [share, is_new] = shares.try_emplace({partition, plan.gpus_per_node});
+      if (is_new) share->second = share_for(plan, cluster);
+      take_advised_share(plan, share->second);
+      keep_within_caps(plan, cluster);
+      plan.time = time_to_state(plan, cluster);
+      plans.push_back(std::move(plan));
     };
     if (cluster.partitions.empty()) try_in(nullptr);
     for (const std::size_t index : group.partitions) try_in(&cluster.partitions[index]);

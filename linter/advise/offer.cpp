@@ -72,7 +72,8 @@ bool names_its_card(const Offer& offer, const Cluster& cluster) {
 
 // Lower is better: no spare cards or nodes, then the partition that the site would send a newcomer to.
 auto preference(const Allocation& plan, const Cluster& cluster) {
-  const Partition partition = plan.partition ? *plan.partition : Partition{};
+  const Partition unlisted;
+  const Partition& partition = plan.partition ? *plan.partition : unlisted;
   const bool unusual = !partition.is_default && !site_names_partition(plan, cluster);
   const Minutes longest = partition.max_time > 0 ? *partition.max_time : Minutes{1} << 40;
   return std::tuple(unusual && partition.preemptible, plan.gpus(), plan.nodes, plan.qos != nullptr,

@@ -14,6 +14,14 @@ namespace {
 // Slurm takes no more components than this.
 constexpr std::size_t most_components = 128;
 
+// A script with no directives may be meant for a command line that says the rest, so it waits for that line.
+bool is_submitted_to(const Cluster& cluster, const Header& header) {
+  if (header.scheduler != Scheduler::none) return header.scheduler == cluster.scheduler;
+  return cluster.scheduler == Scheduler::slurm && std::ranges::any_of(header.directives, [](const Directive& one) {
+           return one.origin.kind == Origin::Kind::command_line;
+         });
+}
+
 Placement place_anywhere(const Request& request, Scheduler scheduler, const Catalogue& catalogue) {
   Placement placement{.gpus = cards_spelt(request, catalogue), .gpu_choice = gpu_choice_of(request)};
   if (scheduler == Scheduler::lsf && placement.gpus.empty()) placement.gpus = cards_selected(request, catalogue);
@@ -28,10 +36,11 @@ Placement place_on(const Cluster& cluster, const Request& request, const Catalog
                       .groups = std::vector<GroupFit>(cluster.node_groups.size()),
                       .misfits = std::move(target.unknown_names)};
   if (!target.partitions.empty()) {
-    Verdict verdict = judge(target.request, target.partitions, cluster);
-    placement.groups = std::move(verdict.groups);
+    const Judge judge(target.request, cluster);
+    const Verdict verdict = judge(target.request, target.partitions);
+    placement.groups = fit_of_each_group(verdict.groups, cluster);
     if (verdict.misfit) {
-      std::ranges::move(explain_misfits(target.request, target.partitions, cluster),
+      std::ranges::move(explain_misfits(target.request, target.partitions, judge),
                         std::back_inserter(placement.misfits));
     }
   }
@@ -47,8 +56,7 @@ Placement place_on(const Cluster& cluster, const Request& request, const Catalog
 }  // namespace
 
 std::vector<Placement> place(const Header& header, const Cluster* cluster, const Catalogue& catalogue) {
-  // A script with no directives may be meant for a command line that says the rest.
-  const bool judged = cluster && header.scheduler == cluster->scheduler && header.components.size() <= most_components;
+  const bool judged = cluster && is_submitted_to(*cluster, header) && header.components.size() <= most_components;
   std::vector<Placement> placements;
   placements.reserve(header.components.size());
   for (Request request : header.components) {

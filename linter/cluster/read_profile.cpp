@@ -4,6 +4,7 @@
 
 #include "linter/cluster/profile/fields.h"
 #include "linter/cluster/profile/sections.h"
+#include "linter/cluster/profile/size.h"
 
 namespace sbatchlint::cluster {
 namespace {
@@ -33,6 +34,7 @@ void read_site_identity(TomlReader& top, Cluster& cluster) {
   cluster.contact = top.text("contact").value_or("");
   cluster.notes = top.texts("notes");
   cluster.reported = profile::read_reported(top);
+  if (top.any("include")) top.fail("include", "a profile cannot include other files: put their tables in this one");
 }
 
 void read_site_scheduler(TomlReader& top, Cluster& cluster) {
@@ -64,9 +66,19 @@ SiteCuda read_site_cuda(TomlReader& table) {
           .reported = profile::read_reported(table)};
 }
 
+std::vector<Error> first_mistakes(std::vector<Error> errors) {
+  std::ranges::stable_sort(errors, {}, &Error::line);
+  if (errors.size() >= most_mistakes) {
+    errors.resize(most_mistakes);
+    errors.push_back({strf("stopped after {} mistakes", most_mistakes)});
+  }
+  return errors;
+}
+
 }  // namespace
 
 Result<Cluster, std::vector<Error>> read_profile(std::string_view toml, const Catalogue& catalogue) {
+  if (const auto error = profile::oversized_text(toml)) return std::vector{*error};
   const auto document = parse_toml(toml);
   if (!document) return std::vector{document.error()};
   return read_profile(*document, catalogue);
@@ -74,21 +86,20 @@ Result<Cluster, std::vector<Error>> read_profile(std::string_view toml, const Ca
 
 Result<Cluster, std::vector<Error>> read_profile(const TomlValue& document, const Catalogue& catalogue) {
   if (const auto error = newer_profile_format(document)) return std::vector{*error};
+  if (const auto error = profile::oversized_part(document)) return std::vector{*error};
 
-  Cluster cluster;
-  std::vector<Error> errors;
+  profile::Draft draft;
   {
-    TomlReader top(document, errors);  // notes the unknown keys as it goes out of scope
-    read_site_identity(top, cluster);
-    read_site_scheduler(top, cluster);
-    top.tables("cuda", [&](TomlReader& table) { cluster.cuda = read_site_cuda(table); });
-    profile::read_partitions(top, cluster);
-    profile::read_hardware(top, catalogue, cluster, errors);
-    profile::read_policy(top, cluster);
+    TomlReader top(document, draft.errors);  // notes the unknown keys as it goes out of scope
+    read_site_identity(top, draft.cluster);
+    read_site_scheduler(top, draft.cluster);
+    top.tables("cuda", [&](TomlReader& table) { draft.cluster.cuda = read_site_cuda(table); });
+    profile::read_partitions(top, draft);
+    profile::read_hardware(top, catalogue, draft);
+    profile::read_policy(top, draft);
   }
-  if (errors.empty()) return cluster;
-  std::stable_sort(errors.begin(), errors.end(), [](const Error& a, const Error& b) { return a.line < b.line; });
-  return errors;
+  if (draft.errors.empty()) return std::move(draft.cluster);
+  return first_mistakes(std::move(draft.errors));
 }
 
 }  // namespace sbatchlint::cluster

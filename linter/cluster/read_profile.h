@@ -9,7 +9,7 @@
 
 namespace sbatchlint::cluster {
 
-// The cluster, which points into `catalogue`, or every mistake in the profile in the order of its lines.
+// The cluster, which points into `catalogue`, or the mistakes in the profile in the order of its lines.
 Result<Cluster, std::vector<Error>> read_profile(std::string_view toml, const Catalogue& catalogue);
 Result<Cluster, std::vector<Error>> read_profile(const TomlValue& document, const Catalogue& catalogue);
 

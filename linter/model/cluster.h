@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "linter/base/hostlist.h"
 #include "linter/base/release.h"
 #include "linter/model/catalogue.h"
 #include "linter/model/request.h"
@@ -45,6 +46,7 @@ struct NodeGroup {
   std::vector<std::string> features;
   ReportedFacts reported;
   GpuAdvice advice;  // with the cluster's already filled in
+  HostList hosts;    // what `names` lists
 
   bool has_gpus() const;
 };
@@ -75,6 +77,8 @@ struct Partition {
   std::optional<std::size_t> without_gpus;  // the partition to which the site moves a job that asks for no GPU
   BillingRates rates;
   std::optional<Count> min_billed_nodes;  // a smaller job is accepted, and charged for this many
+  std::vector<std::size_t> groups;        // its nodes: indexes in Cluster::node_groups, in order
+  std::vector<std::size_t> limits;        // indexes in Cluster::limits of those that name it
 
   std::string full_name() const;  // as a profile writes it: "subcluster/name", or the name alone
 };
@@ -105,6 +109,8 @@ struct Cluster {
 
   std::vector<Partition> partitions;
   std::vector<NodeGroup> node_groups;
+  HostList hosts;                     // of all the node groups
+  std::vector<std::string> features;  // likewise, sorted
   std::vector<GpuType> gpu_types;
   std::vector<std::string> gres_names;  // Slurm's GresTypes; empty when unknown
   // Whether a name that the profile does not list is certain not to exist.

@@ -7,24 +7,22 @@ using namespace fit;
 
 std::string advice_for(const Case& at) {
   const Cluster& cluster = *at.job.cluster;
-  std::vector<std::string> names;
-  std::vector<std::string> other_clusters;
+  std::vector<std::string_view> names;
+  std::vector<std::string_view> other_clusters;
   for (const NodeGroup& group : cluster.node_groups) {
-    for (const NodeResource& resource : group.resources) {
-      if (resource.name != "gpu") continue;
-      for (const std::size_t index : group.partitions) {
-        const Partition& partition = cluster.partitions[index];
-        if (is_within_reach(partition, at)) add_unique(names, partition.name);
-        add_unique(other_clusters, partition.subcluster);
-      }
+    if (!group.has_gpus()) continue;
+    for (const std::size_t index : group.partitions) {
+      const Partition& partition = cluster.partitions[index];
+      if (is_within_reach(partition, at)) names.emplace_back(partition.name);
+      other_clusters.emplace_back(partition.subcluster);
     }
   }
   if (names.empty() && !other_clusters.empty()) {
     return strf("set --clusters to one with GPUs, {}, and choose a partition there",
-                list_in_words(other_clusters, "or"));
+                choices_in_words(without_repeats(other_clusters)));
   }
   if (names.empty()) return "remove the request: this cluster has no GPUs";
-  return strf("set {} to one with GPUs: {}", at.terms().partition_option, list_in_words(names, "or"));
+  return strf("set {} to one with GPUs: {}", at.terms().partition_option, choices_in_words(without_repeats(names)));
 }
 
 void check(const Job& job, Findings& out) {

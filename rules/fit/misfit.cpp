@@ -1,9 +1,12 @@
 #include "rules/fit/misfit.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace sbatchlint::rules::fit {
 namespace {
+
+constexpr std::size_t most_names_listed = 16;
 
 bool is_written(const Origin& origin) { return !origin.span.empty(); }
 
@@ -102,6 +105,24 @@ bool is_within_reach(const Partition& partition, const Case& at) {
   return !at.placement.subcluster || partition.subcluster == at.placement.subcluster->name;
 }
 
+std::vector<std::string> without_repeats(const std::vector<std::string_view>& names) {
+  std::unordered_set<std::string_view> seen;
+  std::vector<std::string> kept;
+  for (const std::string_view name : names) {
+    if (seen.insert(name).second) kept.emplace_back(name);
+  }
+  return kept;
+}
+
+std::string choices_in_words(std::vector<std::string> names) {
+  if (names.size() > most_names_listed) {
+    const std::size_t others = names.size() - most_names_listed + 1;
+    names.resize(most_names_listed - 1);
+    names.push_back(strf("one of {} others", others));
+  }
+  return list_in_words(names, "or");
+}
+
 std::string place_in_words(const Case& at) {
   const std::vector<const Partition*>& partitions = at.placement.partitions;
   // A limit belongs to one partition, while the nodes of any in a list would do.
@@ -109,7 +130,7 @@ std::string place_in_words(const Case& at) {
     std::vector<std::string> names;
     names.reserve(partitions.size());
     for (const Partition* partition : partitions) names.push_back(partition->name);
-    return strf("{} {}", at.terms().partition, list_in_words(names, "or"));
+    return strf("{} {}", at.terms().partition, choices_in_words(std::move(names)));
   }
   return strf("{}{} {}", at.request.partitions.absent() ? "the default " : "", at.terms().partition,
               at.obstacle.partition->name);

@@ -36,6 +36,9 @@ Finding& report(Findings& out, const Case& at, const std::string& message, const
 // Whether the partition is in the sub-cluster that the job is sent to.
 bool is_within_reach(const Partition& partition, const Case& at);
 
+std::vector<std::string> without_repeats(const std::vector<std::string_view>& names);
+// "a, b or c". A long list ends in "one of 40 others".
+std::string choices_in_words(std::vector<std::string> names);
 // "partition gpu", "the default partition cpu" or "partitions a and b".
 std::string place_in_words(const Case& at);
 // "in partition gpu", or "in partition gpu with this --constraint" when other options rule some nodes out.

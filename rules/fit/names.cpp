@@ -5,8 +5,6 @@
 namespace sbatchlint::rules::fit {
 namespace {
 
-constexpr std::size_t most_names_listed = 16;
-
 Span span_of_name(const Case& at) {
   if (!at.obstacle.name_span.empty()) return at.obstacle.name_span;
   const Span value = at.misfit.clash.front().value_span;
@@ -29,15 +27,6 @@ const RetiredName* retirement_of(const Case& at) {
     return same_kind && equal_ignoring_case(old.name, at.obstacle.name);
   });
   return found == retired.end() ? nullptr : &*found;
-}
-
-std::string choices_in_words(std::vector<std::string> names) {
-  if (names.size() > most_names_listed) {
-    const std::size_t others = names.size() - most_names_listed + 1;
-    names.resize(most_names_listed - 1);
-    names.push_back(strf("one of {} others", others));
-  }
-  return list_in_words(names, "or");
 }
 
 std::string advice_for(const Case& at, const std::vector<std::string>& names) {
@@ -65,26 +54,26 @@ std::string_view noun_for(const Case& at) {
 std::vector<std::string> valid_names(const Case& at) {
   const Kind kind = at.obstacle.kind;
   const Cluster& cluster = *at.job.cluster;
-  std::vector<std::string> names;
+  std::vector<std::string_view> names;
   if (kind == Kind::unknown_subcluster) {
-    for (const Subcluster& subcluster : cluster.subclusters) names.push_back(subcluster.name);
+    for (const Subcluster& subcluster : cluster.subclusters) names.emplace_back(subcluster.name);
   }
   if (kind == Kind::unknown_partition) {
     for (const Partition& partition : cluster.partitions) {
-      if (is_within_reach(partition, at)) add_unique(names, partition.name);
+      if (is_within_reach(partition, at)) names.emplace_back(partition.name);
     }
   }
   for (const NodeGroup& group : cluster.node_groups) {
     if (!group.partitions.empty() && !is_within_reach(cluster.partitions[group.partitions.front()], at)) continue;
     if (kind == Kind::unknown_feature) {
-      for (const std::string& feature : group.features) add_unique(names, feature);
+      for (const std::string& feature : group.features) names.emplace_back(feature);
     } else if (kind == Kind::unknown_gpu_type) {
       for (const NodeResource& resource : group.resources) {
-        if (resource.name == "gpu" && resource.type && !resource.type->empty()) add_unique(names, *resource.type);
+        if (resource.name == "gpu" && resource.type && !resource.type->empty()) names.emplace_back(*resource.type);
       }
     }
   }
-  return names;
+  return without_repeats(names);
 }
 
 std::optional<std::string> in_right_case(const Case& at) {

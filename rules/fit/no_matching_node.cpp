@@ -61,20 +61,18 @@ std::vector<std::string> partitions_elsewhere(const Case& at) {
       const Partition& partition = at.job.cluster->partitions[index];
       if (contains(at.placement.partitions, &partition)) return {};
       if (is_within_reach(partition, at)) add_unique(names, partition.name);
+      if (names.size() > most_partitions) return {};
     }
   }
-  if (names.size() > most_partitions) names.clear();
   return names;
 }
 
 // What the partition's nodes do offer, for a job that no other partition suits either.
 std::string advice_for(const Case& at) {
   constexpr std::size_t most_offers = 8;
-  const Cluster& cluster = *at.job.cluster;
-  const auto index = static_cast<std::size_t>(at.obstacle.partition - cluster.partitions.data());
   std::vector<std::string> offers;
-  for (const NodeGroup& group : cluster.node_groups) {
-    if (!contains(group.partitions, index)) continue;
+  for (const std::size_t index : at.obstacle.partition->groups) {
+    const NodeGroup& group = at.job.cluster->node_groups[index];
     std::vector<std::string> parts;
     if (at.obstacle.kind == Kind::node_list && !group.names.empty()) parts.push_back(group.names);
     for (const NodeResource& resource : group.resources) {

@@ -68,7 +68,7 @@ TEST_CASE("cluster profile mistakes name their line") {
       {"[partition.a]\nmax_time = '12:00'", "4: max_time must be a time"},
       {"[partition.a]\nreported = ['max_time']", "4: reported names \"max_time\""},
       {"[partition.a]\ndefault = true\n[partition.b]\ndefault = true", "6: a is already the default"},
-      {"[[partition]]\nname = 'a'", "4: each partition needs a heading"},
+      {"[[partition]]\nname = 'a'", "3: each partition needs a heading"},
       {"[partition.'x/a']", "3: there is no [subcluster.x] table"},
       {"[partition.gpu]\n[[nodes]]\npartitions = ['gpus']", "5: there is no [partition.gpus] table; did you mean gpu?"},
       {"[[nodes]]\nnames = 'n[1-4]'\ncount = 5", "5: count is 5, but names lists 4 nodes"},

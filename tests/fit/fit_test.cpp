@@ -88,6 +88,57 @@ TEST_CASE("fit accepts requests at the limits") {
   }
 }
 
+TEST_CASE("fit judges a script with no directives once its command line is given") {
+  Setup setup = fit_site();
+  CHECK(placed("", setup).partitions.empty());
+  setup.arguments = "-t 8-0";
+  CHECK(fate_of("", setup) == Outcome::rejected);
+}
+
+TEST_CASE("fit does not call a job refused that Slurm accepts although it is too large on paper") {
+  const auto site = [](std::string_view release) {
+    return Setup{.cluster = strf("format = 1\nname = 'campus'\nslurm_version = '{}'\n{}", release, R"(
+enforce_partition_limits = "all"
+default_memory_per_cpu = 1000
+partition = { gpu.default = true, cpu = {}, per-cpu.max_memory_per_cpu = 6000, per-node.max_memory_per_node = 120000 }
+[[nodes]]
+names = "c[1-2]"
+partitions = "cpu"
+cpus = 20
+memory = 384000
+[[nodes]]
+names = "g[1-4]"
+partitions = ["gpu", "per-cpu", "per-node"]
+cpus = 128
+sockets = 2
+threads_per_core = 2
+memory = 900000
+gres = "gpu:a100:4"
+)")};
+  };
+  struct Case {
+    const char* options;
+    bool old_refuses;
+    bool new_refuses;
+  };
+  for (const auto& [options, old_refuses, new_refuses] : {
+           Case{"-pper-node -N1 -n1 --gpus-per-task=a100:1 --cpus-per-gpu=5 --mem-per-cpu=30000", false, false},
+           Case{"-pper-node -N1 -n1 --gpus-per-task=1 --cpus-per-gpu=5 --mem-per-cpu=30000", true, true},
+           Case{"-pper-cpu -N1 -n1 --gpus-per-task=a100:1 --cpus-per-gpu=32 --mem-per-cpu=96000", false, false},
+           Case{"-pper-cpu -N1 -n1 --gpus=2 --cpus-per-gpu=65 --mem-per-cpu=12000", true, false},
+           Case{"-pgpu,cpu --gres=gpu:1 --cpus-per-gpu=64", false, true},
+           Case{"--sockets-per-node=1 --gpus-per-socket=4 --cpus-per-gpu=2 --mem-per-cpu=200000", false, false},
+           Case{"--exclusive --threads-per-core=1 --gpus-per-node=2 --cpus-per-gpu=20", false, false},
+           Case{"--exclusive --gpus-per-node=2 --cpus-per-gpu=40", true, true},
+           Case{"-pcpu -N2 -n5 -c8 --mem=10G", false, true},
+           Case{"-pcpu -N2 -n5 -c8", true, true},
+       }) {
+    INFO(options);
+    CHECK((fate_of(options, site("22.05")) == Outcome::rejected) == old_refuses);
+    CHECK((fate_of(options, site("26.05")) == Outcome::rejected) == new_refuses);
+  }
+}
+
 TEST_CASE("fit gives each mistake one finding, from its own rule") {
   const std::pair<const char*, const char*> cases[] = {
       {"-pgpus --gres=gpu:1", "unknown-partition"},

@@ -1,6 +1,7 @@
 """`cluster import`, `cluster check` and installed profiles."""
 
 import json
+import os
 import tomllib
 
 from support import ROOT, ProgramTest
@@ -62,6 +63,18 @@ class ImportTest(ProgramTest):
         self.assertIn("cpus = 4", self.imported("etc/slurm.conf"))
         self.write("etc/c.d/b.conf", "Include b.conf\n")
         self.assertIn("b.conf:1: etc/c.d/b.conf includes itself", self.refusal("etc/slurm.conf"))
+
+    def test_includes_that_never_end(self):
+        (self.folder / "link.conf").symlink_to("slurm.conf")
+        os.mkfifo(self.folder / "fifo")
+        for path, reason in [
+            ("./slurm.conf", "slurm.conf includes itself"),
+            ("link.conf", "slurm.conf includes itself"),
+            ("/dev/zero", "larger than 16 MiB"),
+            ("fifo", "cannot include fifo"),
+        ]:
+            self.write("slurm.conf", f"NodeName=n1\nInclude {path}\n")
+            self.assertIn(reason, self.refusal("slurm.conf"))
 
     def test_many_nodes_make_one_table(self):
         lines = "".join(f"NodeName=n{number} CPUs=4\n" for number in range(10_000))

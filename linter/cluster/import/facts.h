@@ -1,11 +1,8 @@
 #pragma once
 
-#include <array>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "linter/base/result.h"
@@ -36,7 +33,7 @@ struct NodeFacts {
   bool future = false;
 
   auto operator<=>(const NodeFacts&) const = default;
-  void fill_from(const NodeFacts& other);
+  void fill_from(NodeFacts other);
 };
 
 struct PartitionFacts {
@@ -50,36 +47,7 @@ struct PartitionFacts {
   std::optional<std::string> state;
   std::optional<std::string> qos;
 
-  void fill_from(const PartitionFacts& other);
-};
-
-// Where sources disagree, the earlier one is believed.
-enum class Source { scontrol, slurm_conf, sinfo };
-
-template <typename T>
-class BySource {
- public:
-  T& operator[](Source source) { return facts_[static_cast<std::size_t>(source)]; }
-  T merged() const {
-    T all;
-    for (const T& facts : facts_) all.fill_from(facts);
-    return all;
-  }
-
- private:
-  std::array<T, 3> facts_;
-};
-
-struct ImportedNode {
-  BySource<NodeFacts> facts;
-  std::set<std::size_t> partitions;
-  bool defined = false;  // by a NodeName line of slurm.conf
-};
-
-struct ImportedPartition {
-  std::string name;
-  BySource<PartitionFacts> facts;
-  bool defined = false;  // by a PartitionName line of slurm.conf
+  void fill_from(PartitionFacts other);
 };
 
 // Nodes that are alike and in the same partitions.
@@ -101,29 +69,7 @@ struct ClusterFacts {
   std::optional<std::string> feature_plugins;
   ResourceSettings settings;
 
-  void fill_from(const ClusterFacts& other);
-};
-
-class Inventory {
- public:
-  // These add what they do not find.
-  std::size_t partition_index(std::string_view name);
-  Result<std::vector<ImportedNode*>> nodes_in(std::string_view host_list);
-
-  // In the order of their first partition, then of their names.
-  std::vector<NodeKind> node_kinds() const;
-
-  BySource<ClusterFacts> cluster;
-  std::vector<ImportedPartition> partitions;
-  std::map<std::string, ImportedNode> nodes;
-  std::vector<NodeKind> unnamed_nodes;
-  std::optional<Release> node_release;  // the newest slurmd's
-  bool whole_slurm_conf = false;        // so what it leaves out has Slurm's default
-  bool some_partitions_only = false;    // the command chose among them, or cut their names short
-
- private:
-  std::map<std::string, std::size_t, std::less<>> partition_indexes_;
-  Count names_expanded_ = 0;
+  void fill_from(ClusterFacts other);
 };
 
 }  // namespace sbatchlint::cluster::importing

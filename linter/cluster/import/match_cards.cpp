@@ -14,6 +14,9 @@ namespace {
 using profile::all_share;
 using Models = std::vector<const GpuModel*>;
 
+// Each search of the catalogue is slow. Past this many, a card that is still unsettled is left as a TODO.
+constexpr std::size_t most_spellings = 10'000;
+
 class ModelMatcher {
  public:
   explicit ModelMatcher(const Catalogue& catalogue) : catalogue_(catalogue) {}
@@ -25,6 +28,8 @@ class ModelMatcher {
       if (models.empty() && is_only_type) models = spelt(feature);
     }
     for (const std::string& feature : features) {
+      if (models.size() <= 1) break;
+      if (spelt_.size() == most_spellings && !spelt_.contains(feature)) continue;
       Models fitting = models;
       std::erase_if(fitting, [&](const GpuModel* model) { return !describes(feature, *model); });
       if (!fitting.empty()) models = std::move(fitting);
@@ -34,18 +39,25 @@ class ModelMatcher {
 
  private:
   const Models& spelt(const std::string& text) {
-    const auto known = spelt_.find(text);
-    return known != spelt_.end() ? known->second : spelt_[text] = catalogue_.gpus_spelt(text);
+    if (const auto known = spelt_.find(text); known != spelt_.end()) return known->second;
+    return spelt_.size() < most_spellings ? spelt_[text] = catalogue_.gpus_spelt(text) : none_;
   }
 
-  // A feature may be a name, such as "a100_80gb", or what could follow one, such as "80g" or "pcie".
+  // A feature may be a card's name, or what could follow one, such as "80g" or "pcie".
   bool describes(const std::string& feature, const GpuModel& model) {
     return contains(spelt(feature), &model) || contains(spelt(model.short_name + "_" + feature), &model);
   }
 
   const Catalogue& catalogue_;
   std::map<std::string, Models> spelt_;
+  Models none_;
 };
+
+std::vector<Gres> gpus_of(const NodeKind& kind) {
+  std::vector<Gres> gpus = kind.facts.gres.value_or(std::vector<Gres>{});
+  std::erase_if(gpus, [](const Gres& gres) { return gres.name != "gpu"; });
+  return gpus;
+}
 
 std::string usual_name(const std::string& type, const Models& models) {
   if (!type.empty()) return type;
@@ -72,12 +84,15 @@ void give_headings(std::vector<ImportedCard>& cards) {
 
 ImportedCards match_cards(const std::vector<NodeKind>& kinds, const Catalogue& catalogue) {
   ModelMatcher matcher(catalogue);
+  // The types come first, since they say more than the features.
+  for (const NodeKind& kind : kinds) {
+    for (const Gres& gpu : gpus_of(kind)) matcher.models_of(gpu.type, {}, false);
+  }
   ImportedCards result;
   std::map<std::pair<std::string, Models>, std::size_t> places;
   std::vector<std::vector<std::size_t>> cards_of_kinds;
   for (const NodeKind& kind : kinds) {
-    std::vector<Gres> gpus = kind.facts.gres.value_or(std::vector<Gres>{});
-    std::erase_if(gpus, [](const Gres& gres) { return gres.name != "gpu"; });
+    const std::vector<Gres> gpus = gpus_of(kind);
     const auto features = kind.facts.features.value_or(std::vector<std::string>{});
     auto& own = cards_of_kinds.emplace_back();
     for (const Gres& gpu : gpus) {

@@ -5,7 +5,8 @@
 #include "linter/base/format.h"
 #include "linter/base/hostlist.h"
 #include "linter/base/text.h"
-#include "linter/cluster/profile/fields.h"
+#include "linter/cluster/bounds.h"
+#include "linter/cluster/gres_text.h"
 #include "linter/slurm/quantities.h"
 
 namespace sbatchlint::cluster::importing {
@@ -21,12 +22,15 @@ class Fields {
  public:
   explicit Fields(const Record& record) : record_(record) {}
 
-  std::optional<std::string> raw(std::string_view key) const {
+  std::optional<std::string> raw(std::string_view key) {
     const auto found = record_.find(to_lower(key));
-    return found == record_.end() ? std::nullopt : std::optional(found->second);
+    if (found == record_.end()) return std::nullopt;
+    if (found->second.size() <= longest_import_value) return found->second;
+    if (!failure) failure = Error{strf("{} is longer than {} bytes", key, longest_import_value)};
+    return std::nullopt;
   }
 
-  std::optional<std::string> text(std::string_view key) const {
+  std::optional<std::string> text(std::string_view key) {
     const auto value = raw(key);
     return value && !says_nothing(*value) ? value : std::nullopt;
   }
@@ -36,7 +40,7 @@ class Fields {
     const auto value = text(key);
     if (!value || says_unlimited(*value)) return std::nullopt;
     const bool has_wrong_unit = is_letter(value->back()) && to_lower(*value).back() != 'k';
-    const auto count = has_wrong_unit ? std::nullopt : profile::parse_gres_count(*value);
+    const auto count = has_wrong_unit ? std::nullopt : parse_gres_count(*value);
     if (count && *count <= largest_number) return count;
     fail(key, "a whole number");
     return std::nullopt;
@@ -87,7 +91,7 @@ ResourceSettings read_resource_settings(Fields& fields) {
 Count cpus_kept_for_system(Fields& fields, Count cpus_per_core) {
   if (const auto cores = fields.positive("CoreSpecCount")) return times(*cores, cpus_per_core);
   const auto list = fields.text("CpuSpecList");
-  const auto cpus = HostList::parse(list ? strf("[{}]", *list) : "");
+  const auto cpus = HostList::parse(list && !has(*list, "]") ? strf("[{}]", *list) : "");
   return cpus ? cpus->count() : 0;
 }
 
@@ -118,15 +122,9 @@ void read_cpu_layout(Fields& fields, bool slurm_defaults, NodeFacts& node) {
 std::optional<Gres> parse_gres_item(std::string_view text) {
   auto parts = split(text, ':');
   std::erase(parts, "no_consume");
-  if (parts.empty() || contains(parts, "") || text.find_first_of(" ?)") != std::string_view::npos) return std::nullopt;
-  Gres gres{.name = std::string(parts.front())};
-  if (const auto count = profile::parse_gres_count(parts.back()); count && parts.size() > 1) {
-    gres.count = *count;
-    parts.pop_back();
-  }
-  if (parts.size() > 2) return std::nullopt;
-  if (parts.size() == 2) gres.type = parts.back();
-  return gres;
+  const auto resource = parse_node_resource(join({parts.begin(), parts.end()}, ":"));
+  if (!resource || has(text, "?")) return std::nullopt;
+  return Gres{resource->name, resource->type.value_or(""), resource->count.value_or(0)};
 }
 
 std::optional<std::string> read_limit_enforcement(Fields& fields) {
@@ -140,6 +138,11 @@ std::optional<std::string> read_limit_enforcement(Fields& fields) {
 }
 
 }  // namespace
+
+Failure check_key_count(const Record& record) {
+  if (record.size() <= most_record_keys) return std::nullopt;
+  return Error{strf("this has more than {} keys, which is more than Slurm knows", most_record_keys)};
+}
 
 std::vector<std::string> comma_items(std::string_view text) {
   std::vector<std::string> items;
@@ -176,11 +179,11 @@ Failure read_node(const Record& record, bool slurm_defaults, NodeFacts& facts) {
                  .gres = parse_gres_list(fields.raw("Gres").value_or("")),
                  .features = comma_items(fields.raw("AvailableFeatures").value_or(fields.raw("Features").value_or(""))),
                  .future = has(to_lower(fields.raw("State").value_or("")), "future")};
-  if (!node.gres) fields.fail("Gres", "a list such as gpu:a100:4");
+  if (!node.gres) fields.fail("Gres", "a list such as gpu:4 or gpu:TYPE:4");
   if (!node.memory && slurm_defaults) node.memory = 1;
   if (node.memory) node.memory = std::max(*node.memory - fields.number("MemSpecLimit").value_or(0), MiB{1});
   read_cpu_layout(fields, slurm_defaults, node);
-  facts.fill_from(node);
+  facts.fill_from(std::move(node));
   return fields.failure;
 }
 
@@ -214,7 +217,7 @@ Failure read_cluster(const Record& record, ClusterFacts& facts) {
                        .feature_plugins = fields.text("NodeFeaturesPlugins"),
                        .settings = read_resource_settings(fields)};
   if (const auto names = fields.text("GresTypes")) cluster.gres_names = comma_items(*names);
-  cluster.fill_from(facts);  // the last line with a key counts
+  cluster.fill_from(std::move(facts));  // the last line with a key counts
   facts = std::move(cluster);
   return fields.failure;
 }

@@ -12,7 +12,7 @@ namespace {
 bool has_reported_key(std::string_view line) { return has(line, "CPUTot=") || has(line, "TotalNodes="); }
 
 // Free text comes last, except that of OS=, whose words hold no equals sign.
-Record take_scontrol_record(Lines& lines) {
+Result<Record> take_scontrol_record(Lines& lines) {
   Record record;
   bool in_free_text = false;
   for (std::size_t left = scontrol_record_length(lines); left > 0; --left) {
@@ -22,6 +22,7 @@ Record take_scontrol_record(Lines& lines) {
       const std::string key = to_lower(word.substr(0, equals));
       in_free_text = is_one_of(key, {"reason", "comment", "extra"});
       record.emplace(key, word.substr(equals + 1));
+      if (auto failure = check_key_count(record)) return *failure;
     }
   }
   return record;
@@ -34,21 +35,21 @@ Failure add_shown_node(Record& record, Inventory& inventory) {
   const auto nodes = inventory.nodes_in(record["nodename"]);
   if (!nodes) return nodes.error();
   inventory.node_release = std::max(inventory.node_release, parse_release(record["version"]));
-  for (ImportedNode* node : *nodes) {
-    for (const std::string& name : comma_items(record["partitions"])) {
-      node->partitions.insert(inventory.partition_index(name));
-    }
-    if (auto failure = read_node(record, false, node->facts[Source::scontrol])) return failure;
+  for (const std::string& name : comma_items(record["partitions"])) {
+    const auto index = inventory.partition_index(name);
+    if (auto failure = index ? inventory.add_members(*nodes, *index) : index.error()) return failure;
   }
-  return std::nullopt;
+  NodeFacts facts;
+  if (auto failure = read_node(record, false, facts)) return failure;
+  return inventory.add_facts(*nodes, Source::scontrol, facts);
 }
 
 Failure add_shown_partition(Record& record, Inventory& inventory) {
-  const std::size_t index = inventory.partition_index(record["partitionname"]);
+  const auto index = inventory.partition_index(record["partitionname"]);
+  if (!index) return index.error();
   const auto nodes = inventory.nodes_in(record["nodes"] == "(null)" ? "" : record["nodes"]);
-  if (!nodes) return nodes.error();
-  for (ImportedNode* node : *nodes) node->partitions.insert(index);
-  return read_partition(record, inventory.partitions[index].facts[Source::scontrol]);
+  if (auto failure = nodes ? inventory.add_members(*nodes, *index) : nodes.error()) return failure;
+  return read_partition(record, inventory.partitions[*index].facts[Source::scontrol]);
 }
 
 Failure read_scontrol_setting(std::string_view line, Inventory& inventory) {
@@ -80,11 +81,14 @@ std::size_t scontrol_record_length(const Lines& lines) {
 
 Failure read_scontrol_record(Lines& lines, Inventory& inventory) {
   const bool is_node = trim(lines.peek()).starts_with("NodeName=");
-  Record record = take_scontrol_record(lines);
-  return is_node ? add_shown_node(record, inventory) : add_shown_partition(record, inventory);
+  auto record = take_scontrol_record(lines);
+  if (!record) return record.error();
+  return is_node ? add_shown_node(*record, inventory) : add_shown_partition(*record, inventory);
 }
 
 bool is_scontrol_setting(std::string_view line) {
+  const std::size_t equals = line.find('=');
+  if (equals == std::string_view::npos || equals == 0 || !is_space(line[equals - 1])) return false;
   const auto words = split_words(line);
   return words.size() > 1 && words[1] == "=" && is_letter(words[0].front()) && !trim(line).ends_with('\\') &&
          !is_one_of(to_lower(words[0]), {"nodename", "partitionname", "nodeset"});

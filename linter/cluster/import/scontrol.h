@@ -1,6 +1,6 @@
 #pragma once
 
-#include "linter/cluster/import/facts.h"
+#include "linter/cluster/import/inventory.h"
 #include "linter/cluster/import/lines.h"
 
 namespace sbatchlint::cluster::importing {

@@ -4,6 +4,8 @@
 
 #include "linter/base/hostlist.h"
 #include "linter/base/text.h"
+#include "linter/cluster/bounds.h"
+#include "linter/cluster/host_lists.h"
 #include "linter/cluster/import/record.h"
 #include "linter/cluster/import/sinfo_table.h"
 #include "linter/slurm/quantities.h"
@@ -48,10 +50,9 @@ NodeFacts sinfo_node_facts(const SinfoRow& row) {
   return node;
 }
 
-std::optional<std::size_t> add_sinfo_partition(const SinfoRow& row, Inventory& inventory) {
-  const auto cell = row.find("PARTITION");
-  if (cell == row.end()) return std::nullopt;
-  std::string_view name = cell->second.text;
+Result<std::size_t> add_sinfo_partition(const SinfoRow& row, Inventory& inventory) {
+  const SinfoCell& cell = row.at("PARTITION");
+  std::string_view name = cell.text;
   PartitionFacts facts{.max_time = slurm::parse_time_limit(whole_cell(row, "TIMELIMIT")),
                        .default_time = slurm::parse_time_limit(whole_cell(row, "DEFAULTTIME")),
                        .max_cpus_per_node = exact_count(whole_cell(row, "MAX_CPUS_PER_NODE"))};
@@ -59,25 +60,36 @@ std::optional<std::size_t> add_sinfo_partition(const SinfoRow& row, Inventory& i
     facts.is_default = true;
     name.remove_suffix(1);
   }
-  if (cell->second.may_be_cut) inventory.some_partitions_only = true;
+  if (cell.may_be_cut) inventory.some_partitions_only = true;
   if (const auto sizes = split_words(whole_cell(row, "JOB_SIZE"), "-"); !sizes.empty()) {
     facts.min_nodes = exact_count(sizes.front());
     facts.max_nodes = exact_count(sizes.back());
   }
   if (const auto state = whole_cell(row, "AVAIL"); !state.empty()) facts.state = to_upper(state);
-  const std::size_t index = inventory.partition_index(name);
-  inventory.partitions[index].facts[Source::sinfo].fill_from(facts);
+  auto index = inventory.partition_index(name);
+  if (index) inventory.partitions[*index].facts[Source::sinfo].fill_from(std::move(facts));
   return index;
 }
 
+// A list that is too long to try is left for the inventory to refuse.
+bool names_nodes(std::string_view cell) {
+  return !cell.empty() && (host_ranges_in(cell) > most_host_ranges || HostList::parse(cell));
+}
+
 Failure add_sinfo_row(const SinfoRow& row, Inventory& inventory) {
-  const auto partition = add_sinfo_partition(row, inventory);
+  std::optional<std::size_t> partition;
+  if (row.contains("PARTITION")) {
+    const auto index = add_sinfo_partition(row, inventory);
+    if (!index) return index.error();
+    partition = *index;
+  }
   const NodeFacts facts = sinfo_node_facts(row);
   const std::string_view count = whole_cell(row, "NODES");
   const std::string_view title = row.contains("NODELIST") ? "NODELIST" : "HOSTNAMES";
   const std::string_view names = whole_cell(row, title);
   if (count == "0") return std::nullopt;
-  if (names.empty() || !HostList::parse(names)) {
+  if (!names_nodes(names)) {
+    if (auto failure = inventory.count_values(1 + values_in(facts) + host_ranges_in(names))) return failure;
     if (facts == NodeFacts{} && !row.contains(title)) return std::nullopt;
     NodeKind& kind = inventory.unnamed_nodes.emplace_back(NodeKind{.facts = facts, .count = exact_count(count)});
     if (partition) kind.partitions = {*partition};
@@ -85,18 +97,15 @@ Failure add_sinfo_row(const SinfoRow& row, Inventory& inventory) {
   }
   const auto nodes = inventory.nodes_in(names);
   if (!nodes) return nodes.error();
-  for (ImportedNode* node : *nodes) {
-    node->facts[Source::sinfo].fill_from(facts);
-    if (partition) node->partitions.insert(*partition);
-  }
-  return std::nullopt;
+  if (auto failure = inventory.add_facts(*nodes, Source::sinfo, facts)) return failure;
+  return partition ? inventory.add_members(*nodes, *partition) : std::nullopt;
 }
 
 }  // namespace
 
 bool is_sinfo_header(std::string_view line) {
   const auto is_foreign = [](char c) { return (c >= 'a' && c <= 'z') || c == '=' || c == '#'; };
-  if (line.size() > longest_sinfo_header || std::ranges::any_of(line, is_foreign)) return false;
+  if (line.empty() || line.size() > longest_sinfo_header || std::ranges::any_of(line, is_foreign)) return false;
   const SinfoTable table(line);
   const auto has_any = [&](std::initializer_list<std::string_view> titles) {
     return std::ranges::any_of(titles, [&](std::string_view title) { return table.has_column(title); });
@@ -105,6 +114,7 @@ bool is_sinfo_header(std::string_view line) {
 }
 
 Failure read_sinfo(Lines& lines, Inventory& inventory) {
+  if (auto failure = inventory.count_values(std::ssize(lines.peek()))) return failure;
   const SinfoTable table(lines.take());
   while (!lines.done() && !starts_other_output(lines.peek())) {
     const std::string_view text = trim(lines.peek());
@@ -123,6 +133,7 @@ Failure read_sinfo(Lines& lines, Inventory& inventory) {
 }
 
 bool is_sinfo_preamble(std::string_view line) {
+  if (!has(line, ":")) return false;
   const auto words = split_words(line);
   return (words.size() == 2 && words[0] == "CLUSTER:") ||
          (words.size() == 5 && is_one_of(words[0], {"Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"}) &&

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "linter/cluster/import/facts.h"
+#include "linter/cluster/import/inventory.h"
 #include "linter/cluster/import/lines.h"
 
 namespace sbatchlint::cluster::importing {

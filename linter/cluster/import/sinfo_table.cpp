@@ -16,8 +16,9 @@ constexpr std::size_t shortest_cut_title = 3;
 constexpr std::size_t default_column_width = 20;  // of --Format
 
 std::string_view full_title(std::string_view printed) {
+  if (printed.size() < shortest_cut_title) return printed;
   const auto found = std::ranges::find_if(sinfo_titles, [&](auto title) { return title.starts_with(printed); });
-  return found != sinfo_titles.end() && printed.size() >= shortest_cut_title ? *found : printed;
+  return found != sinfo_titles.end() ? *found : printed;
 }
 
 std::size_t offset_in(std::string_view line, std::string_view part) {

@@ -1,100 +1,24 @@
 #include "linter/cluster/import/slurm_conf.h"
 
-#include <algorithm>
-#include <array>
-
-#include "linter/base/format.h"
 #include "linter/base/text.h"
+#include "linter/cluster/host_lists.h"
+#include "linter/cluster/import/conf_syntax.h"
 
 namespace sbatchlint::cluster::importing {
 namespace {
 
-using KeyPair = std::pair<std::string_view, std::string_view>;
-
-constexpr std::array<KeyPair, 2> key_synonyms{{{"procs", "cpus"}, {"feature", "features"}}};
-constexpr std::size_t most_keys = 200;
-
-struct ConfLine {
-  std::string first_key;
-  Record record;
-};
-
-std::string_view take_conf_value(std::string_view& rest) {
-  const std::size_t close = rest.starts_with('"') ? rest.find('"', 1) : std::string_view::npos;
-  const bool quoted = close != std::string_view::npos;
-  const std::size_t end = quoted ? close + 1 : std::min(rest.find_first_of(" \t"), rest.size());
-  const std::string_view value = quoted ? rest.substr(1, close - 1) : rest.substr(0, end);
-  rest = trim(rest.substr(end));
-  return value;
-}
-
-Result<ConfLine> parse_conf_line(std::string_view line) {
-  ConfLine parsed;
-  for (std::string_view rest = trim(line); !rest.empty();) {
-    const std::size_t equals = rest.find('=');
-    std::string key = to_lower(trim(rest.substr(0, equals)));
-    if (equals == std::string_view::npos || key.empty() || !std::ranges::all_of(key, is_name_character)) {
-      const std::string_view word = rest.substr(0, std::min(rest.find_first_of(" \t"), std::size_t{40}));
-      return Error{parsed.record.empty()
-                       ? strf("\"{}\" starts neither a line of slurm.conf nor the output of `scontrol show` or of "
-                              "`sinfo` with its header",
-                              word)
-                       : strf("\"{}\" is not of the form Key=value", word)};
-    }
-    for (const auto& [synonym, usual] : key_synonyms) {
-      if (key == synonym) key = usual;
-    }
-    if (parsed.record.empty()) parsed.first_key = key;
-    rest = trim(rest.substr(equals + 1));
-    parsed.record[key] = take_conf_value(rest);
-  }
-  return parsed;
-}
-
-std::string value_in(const Record& record, std::string_view key) {
+std::string_view value_in(const Record& record, std::string_view key) {
   const auto found = record.find(key);
-  return found == record.end() ? "" : found->second;
+  return found == record.end() ? std::string_view() : found->second;
 }
 
-// The items of a node list, split at the commas outside brackets.
-std::vector<std::string> node_list_items(std::string_view list) {
-  std::vector<std::string> items(1);
-  bool inside = false;
-  for (const char c : list) {
-    inside = c == '[' || (inside && c != ']');
-    if (!inside && (c == ',' || is_space(c))) {
-      items.emplace_back();
-    } else {
-      items.back() += c;
-    }
-  }
-  return items;
+Count values_in_record(const Record& record) {
+  Count values = 0;
+  for (const auto& [key, value] : record) values += values_in(key) + values_in(value);
+  return values;
 }
 
 }  // namespace
-
-std::string take_conf_line(Lines& lines) {
-  std::string joined;
-  for (bool continued = true; continued && !lines.done();) {
-    continued = false;
-    const std::string_view line = lines.take();
-    for (std::size_t at = 0; at < line.size() && line[at] != '#' && !continued; ++at) {
-      if (line[at] == '\\') {
-        const std::size_t next = line.find_first_not_of(" \t\r", ++at);
-        continued = next == std::string_view::npos || (line[next] == '#' && next > at);
-      }
-      if (!continued) joined += line[at];
-    }
-  }
-  return joined;
-}
-
-std::optional<std::string> included_path(std::string_view line) {
-  const auto words = split_words(line);
-  if (words.size() != 2 || !equal_ignoring_case(words[0], "include")) return std::nullopt;
-  std::string_view path = words[1];
-  return std::string(take_conf_value(path));
-}
 
 Failure SlurmConf::add_line(std::string_view line, const std::string& place) {
   auto parsed = parse_conf_line(line);
@@ -102,7 +26,7 @@ Failure SlurmConf::add_line(std::string_view line, const std::string& place) {
   auto& [kind, record] = *parsed;
   if (kind == "nodeset") {
     node_sets_[record[kind]] = record;
-    return std::nullopt;
+    return inventory_.count_values(values_in_record(record));
   }
   if (kind == "name" || (kind == "nodename" && (record.contains("name") || record.contains("autodetect")))) {
     return Error{"this looks like gres.conf, which is not needed: give slurm.conf"};
@@ -116,9 +40,10 @@ Failure SlurmConf::add_line(std::string_view line, const std::string& place) {
   }
   if (record[kind].empty()) return Error{"the name after the equals sign is missing"};
   Record& defaults = kind == "nodename" ? node_defaults_ : partition_defaults_;
+  if (auto failure = inventory_.count_values(values_in_record(record) + values_in_record(defaults))) return failure;
   Record whole = record;
   whole.insert(defaults.begin(), defaults.end());
-  if (whole.size() > most_keys) return Error{"this line has more keys than Slurm knows"};
+  if (auto failure = check_key_count(whole)) return failure;
   if (equal_ignoring_case(record[kind], "default")) {
     defaults = std::move(whole);
     NodeFacts node;
@@ -145,44 +70,48 @@ Failure SlurmConf::define_nodes(const Entry& entry) {
   const auto nodes = inventory_.nodes_in(value_in(entry.record, "nodename"));
   if (!nodes) return nodes.error();
   for (ImportedNode* node : *nodes) {
-    NodeFacts& known = node->facts[Source::slurm_conf];
-    if (node->defined && known != facts)
+    if (node->defined && node->facts[Source::slurm_conf] != facts) {
       return Error{"an earlier NodeName line describes one of these nodes otherwise"};
-    known = facts;
+    }
     node->defined = true;
+  }
+  if (auto failure = inventory_.add_facts(*nodes, Source::slurm_conf, facts)) return failure;
+  for (const std::string& feature : facts.features.value_or(std::vector<std::string>{})) {
+    Nodes& having = nodes_by_feature_[feature];
+    having.insert(having.end(), nodes->begin(), nodes->end());
   }
   return std::nullopt;
 }
 
 Failure SlurmConf::define_partition(const Entry& entry) {
-  const std::size_t index = inventory_.partition_index(value_in(entry.record, "partitionname"));
-  ImportedPartition& partition = inventory_.partitions[index];
+  const auto index = inventory_.partition_index(value_in(entry.record, "partitionname"));
+  if (!index) return index.error();
+  ImportedPartition& partition = inventory_.partitions[*index];
   if (partition.defined) return std::nullopt;  // Slurm ignores the repeat
   partition.defined = true;
-  const auto nodes = members_of(value_in(entry.record, "nodes"));
-  if (!nodes) return nodes.error();
-  for (ImportedNode* node : *nodes) node->partitions.insert(index);
+  for (const std::string_view item : host_patterns(value_in(entry.record, "nodes"))) {
+    if (auto failure = add_listed(item, *index)) return failure;
+  }
   return read_partition(entry.record, partition.facts[Source::slurm_conf]);
 }
 
-Result<std::vector<ImportedNode*>> SlurmConf::members_of(std::string_view list) {
-  std::string hosts;
-  std::vector<std::string> features;
-  bool all = false;
-  for (const std::string& item : node_list_items(list)) {
-    const auto set = node_sets_.find(item);
-    const std::string names = set == node_sets_.end() ? item : value_in(set->second, "nodes");
-    if (set != node_sets_.end()) add_unique(features, value_in(set->second, "features"));
-    all = all || equal_ignoring_case(names, "all");
-    if (!equal_ignoring_case(names, "all")) hosts += names + ",";
+Failure SlurmConf::add_listed(std::string_view item, std::size_t partition) {
+  const auto set = node_sets_.find(item);
+  if (set == node_sets_.end()) return add_hosts(item, partition);
+  if (auto failure = inventory_.count_values(values_in_record(set->second))) return failure;
+  if (auto failure = add_hosts(value_in(set->second, "nodes"), partition)) return failure;
+  const auto having = nodes_by_feature_.find(value_in(set->second, "features"));
+  return having == nodes_by_feature_.end() ? std::nullopt : inventory_.add_members(having->second, partition);
+}
+
+Failure SlurmConf::add_hosts(std::string_view list, std::size_t partition) {
+  if (!equal_ignoring_case(list, "all")) {
+    const auto nodes = inventory_.nodes_in(list);
+    return nodes ? inventory_.add_members(*nodes, partition) : nodes.error();
   }
-  auto members = inventory_.nodes_in(hosts);
-  if (!members || (!all && features.empty())) return members;
-  for (auto& [name, node] : inventory_.nodes) {
-    const auto& own = node.facts[Source::slurm_conf].features;
-    if (all || (own && std::ranges::find_first_of(*own, features) != own->end())) members->push_back(&node);
-  }
-  return members;
+  Nodes all;
+  for (auto& [name, node] : inventory_.nodes) all.push_back(&node);
+  return inventory_.add_members(all, partition);
 }
 
 }  // namespace sbatchlint::cluster::importing

@@ -1,19 +1,14 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "linter/cluster/import/lines.h"
+#include "linter/cluster/import/inventory.h"
 #include "linter/cluster/import/record.h"
 
 namespace sbatchlint::cluster::importing {
-
-// The next line with those that continue it, and without comments.
-std::string take_conf_line(Lines& lines);
-// The path of an Include line.
-std::optional<std::string> included_path(std::string_view line);
 
 // Collects the lines of slurm.conf. A line may depend on a later one, so nodes and partitions wait for finish().
 class SlurmConf {
@@ -32,7 +27,9 @@ class SlurmConf {
 
   Failure define_nodes(const Entry& entry);
   Failure define_partition(const Entry& entry);
-  Result<std::vector<ImportedNode*>> members_of(std::string_view list);
+  // An item of a partition's Nodes is a host list, a NodeSet or ALL.
+  Failure add_listed(std::string_view item, std::size_t partition);
+  Failure add_hosts(std::string_view list, std::size_t partition);
 
   Inventory& inventory_;
   Record node_defaults_;
@@ -40,6 +37,7 @@ class SlurmConf {
   std::vector<Entry> nodes_;
   std::vector<Entry> partitions_;
   std::map<std::string, Record, std::less<>> node_sets_;
+  std::map<std::string, Nodes, std::less<>> nodes_by_feature_;
 };
 
 }  // namespace sbatchlint::cluster::importing

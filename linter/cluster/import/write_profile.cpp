@@ -6,6 +6,7 @@
 #include "linter/base/text.h"
 #include "linter/base/toml.h"
 #include "linter/base/utf8.h"
+#include "linter/cluster/bounds.h"
 #include "linter/cluster/import/match_cards.h"
 
 namespace sbatchlint::cluster::importing {
@@ -42,6 +43,7 @@ class TomlText {
   void time(std::string_view key, std::optional<Minutes> value) {
     if (value) text(key, *value == unlimited_time ? "unlimited" : time_as_option(*value));
   }
+  bool is_too_large() const { return text_.size() > largest_profile; }
   std::string finished() && { return std::move(text_); }
 
  private:
@@ -61,10 +63,11 @@ std::string gres_text(const Gres& gres) {
 
 class ProfileWriter {
  public:
-  ProfileWriter(const ClusterFacts& cluster, const Inventory& inventory, const Catalogue& catalogue)
+  ProfileWriter(const ClusterFacts& cluster, const Inventory& inventory, std::vector<NodeKind> kinds,
+                const Catalogue& catalogue)
       : cluster_(cluster),
         inventory_(inventory),
-        kinds_(inventory.node_kinds()),
+        kinds_(std::move(kinds)),
         cards_(match_cards(kinds_, catalogue)),
         counts_memory_(has(to_lower(cluster.select_parameters.value_or("memory")), "memory")) {
     for (const ImportedPartition& partition : inventory.partitions) {
@@ -78,7 +81,8 @@ class ProfileWriter {
     write_top();
     write_completeness();
     for (std::size_t index = 0; index < partitions_.size(); ++index) write_partition(index);
-    for (std::size_t index = 0; index < kinds_.size(); ++index) write_nodes(kinds_[index], cards_.headings[index]);
+    for (std::size_t index = 0; index < kinds_.size() && !out_.is_too_large(); ++index)
+      write_nodes(kinds_[index], cards_.headings[index]);
     for (const ImportedCard& card : cards_.cards) write_card(card);
     return std::move(out_).finished();
   }
@@ -217,8 +221,10 @@ class ProfileWriter {
 
 }  // namespace
 
-std::string write_profile(const ClusterFacts& cluster, const Inventory& inventory, const Catalogue& catalogue) {
-  return ProfileWriter(cluster, inventory, catalogue).write();
+Result<std::string> write_profile(const ClusterFacts& cluster, const Inventory& inventory, const Catalogue& catalogue) {
+  auto kinds = inventory.node_kinds();
+  if (!kinds) return kinds.error();
+  return ProfileWriter(cluster, inventory, std::move(*kinds), catalogue).write();
 }
 
 }  // namespace sbatchlint::cluster::importing

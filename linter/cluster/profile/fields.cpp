@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "linter/cluster/bounds.h"
+
 namespace sbatchlint::cluster::profile {
 namespace {
 
@@ -32,13 +34,27 @@ void check_placeholders(TomlReader& table, std::string_view option) {
   }
 }
 
+// Every node group gets a copy, so it has to stay short.
+std::vector<std::string> read_request(TomlReader& table) {
+  std::vector<std::string> options = table.texts("request");
+  if (join(options, " ").size() > longest_name) {
+    table.fail("request", strf("request is longer than {} bytes", longest_name));
+    return {};
+  }
+  for (const std::string& option : options) check_placeholders(table, option);
+  return options;
+}
+
 }  // namespace
 
-std::optional<Count> parse_gres_count(std::string_view text) {
-  const std::size_t power = text.empty() ? 0 : std::string_view("kmgtp").find(to_lower(text).back()) + 1;
-  if (power > 0) text.remove_suffix(1);
-  const auto count = all_digits(text) ? parse_integer(text) : std::nullopt;
-  return count ? std::optional(times(*count, Count{1} << (10 * power))) : std::nullopt;
+std::vector<std::string> read_comma_list(TomlReader& table, std::string_view key) {
+  std::vector<std::string> items;
+  for (const std::string& text : table.texts(key)) {
+    for (const std::string_view item : split_words(text, ",")) items.emplace_back(trim(item));
+  }
+  if (items.size() <= most_list_items) return items;
+  table.fail(key, strf("{} has {} entries; the most is {}", key, items.size(), most_list_items));
+  return {};
 }
 
 std::optional<Count> read_positive(TomlReader& table, std::string_view key) {
@@ -80,6 +96,7 @@ ReportedFacts read_reported(TomlReader& table) {
     // A table's name is a fact too, although it stands in the heading.
     if (key == "name" || contains(present, key)) continue;
     table.fail("reported", strf("reported names \"{}\", which this table lacks{}", key, did_you_mean(key, present)));
+    break;
   }
   return reported;
 }
@@ -107,46 +124,12 @@ ResourceSettings read_settings(TomlReader& table, const ResourceSettings& inheri
 GpuAdvice read_advice(TomlReader& table, const GpuAdvice& inherited) {
   GpuAdvice advice = inherited;
   table.tables("advice", [&](TomlReader& own) {
-    if (own.any("request")) advice.request = own.texts("request");
-    for (const std::string& option : advice.request) {
-      if (!contains(inherited.request, option)) check_placeholders(own, option);
-    }
+    if (own.any("request")) advice.request = read_request(own);
     advice.cpus_per_gpu = own_or(read_positive(own, "cpus_per_gpu"), advice.cpus_per_gpu);
     advice.memory_per_gpu = own_or(own.size("memory_per_gpu"), advice.memory_per_gpu);
     advice.ample_memory_per_gpu = own_or(own.size("ample_memory_per_gpu"), advice.ample_memory_per_gpu);
   });
   return advice;
-}
-
-std::optional<std::size_t> resolve(TomlReader& table, std::string_view key, std::string_view kind,
-                                   const std::string& name, const std::vector<std::string>& names) {
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found != names.end()) return static_cast<std::size_t>(found - names.begin());
-  table.fail(key, strf("there is no [{}.{}] table{}", kind, name, did_you_mean(name, names)));
-  return std::nullopt;
-}
-
-std::vector<std::string> partition_names(const Cluster& cluster) {
-  std::vector<std::string> names;
-  names.reserve(cluster.partitions.size());
-  for (const Partition& partition : cluster.partitions) names.push_back(partition.full_name());
-  return names;
-}
-
-PartitionScope read_partition_list(TomlReader& table, const Cluster& cluster) {
-  const auto names = partition_names(cluster);
-  PartitionScope scope;
-  for (const std::string& name : table.texts("partitions")) {
-    bool is_pattern = false;
-    for (std::size_t index = 0; index < names.size() && name.ends_with("/*"); ++index) {
-      if (name != cluster.partitions[index].subcluster + "/*") continue;
-      add_unique(scope, index);
-      is_pattern = true;
-    }
-    if (is_pattern) continue;
-    if (const auto index = resolve(table, "partitions", "partition", name, names)) add_unique(scope, *index);
-  }
-  return scope;
 }
 
 }  // namespace sbatchlint::cluster::profile

@@ -1,11 +1,16 @@
+#include <map>
+
 #include "linter/cluster/profile/fields.h"
 #include "linter/cluster/profile/sections.h"
 
 namespace sbatchlint::cluster::profile {
 namespace {
 
-void read_subclusters(TomlReader& top, Cluster& cluster) {
-  named_tables(top, "subcluster", [&](const std::string& name, TomlReader& table) {
+Headings read_subclusters(TomlReader& top, Draft& draft) {
+  Cluster& cluster = draft.cluster;
+  Headings headings("subcluster");
+  draft.named_tables(top, "subcluster", [&](const std::string& name, TomlReader& table) {
+    headings.add(name);
     const auto max_array_size = table.count("max_array_size");
     const Subcluster subcluster{
         .name = name,
@@ -19,18 +24,19 @@ void read_subclusters(TomlReader& top, Cluster& cluster) {
     }
     cluster.subclusters.push_back(subcluster);
   });
+  return headings;
 }
 
-Partition partition_called(const std::string& heading, TomlReader& table, const Cluster& cluster) {
+Partition partition_called(const std::string& heading, TomlReader& table, Headings& subclusters) {
   const std::size_t slash = heading.find('/');
   if (slash == std::string::npos) {
-    if (!cluster.subclusters.empty()) {
+    if (!subclusters.names().empty()) {
       table.fail({}, strf("say which sub-cluster holds this partition: [partition.\"SUBCLUSTER/{}\"]", heading));
     }
     return {.name = heading};
   }
   Partition partition{.name = heading.substr(slash + 1), .subcluster = heading.substr(0, slash)};
-  resolve(table, {}, "subcluster", partition.subcluster, names_of(cluster.subclusters));
+  subclusters.resolve(table, {}, partition.subcluster);
   return partition;
 }
 
@@ -54,36 +60,33 @@ void read_partition_facts(TomlReader& table, const ResourceSettings& inherited, 
   }
 }
 
-// In the order of the file, so that a partition can refer to a later one.
-std::vector<std::string> partition_headings(TomlReader& top) {
-  std::vector<std::string> headings;
-  if (const TomlValue* group = top.any("partition")) {
-    for (const TomlValue& table : group->children) headings.emplace_back(table.key);
-  }
-  return headings;
-}
-
 }  // namespace
 
-void read_partitions(TomlReader& top, Cluster& cluster) {
-  const auto headings = partition_headings(top);
+void read_partitions(TomlReader& top, Draft& draft) {
+  Cluster& cluster = draft.cluster;
+  // All the names come first, so that a partition can refer to a later one.
+  if (const TomlValue* group = top.any("partition")) {
+    for (const TomlValue& table : group->children) draft.partitions.add(std::string(table.key));
+  }
   const ResourceSettings settings = read_settings(top, {});
-  cluster.partitions_complete = top.flag("partitions_complete").value_or(!headings.empty());
+  cluster.partitions_complete = top.flag("partitions_complete").value_or(!draft.partitions.names().empty());
   cluster.unknown_partition_uses_default = top.flag("unknown_partition_uses_default").value_or(false);
-  read_subclusters(top, cluster);
+  Headings subclusters = read_subclusters(top, draft);
 
-  named_tables(top, "partition", [&](const std::string& heading, TomlReader& table) {
-    Partition partition = partition_called(heading, table, cluster);
+  std::map<std::string, std::string> defaults;  // by sub-cluster
+  cluster.partitions.resize(draft.partitions.names().size());
+  draft.named_tables(top, "partition", [&](const std::string& heading, TomlReader& table) {
+    const std::size_t index = draft.partitions.add(heading);
+    Partition partition = partition_called(heading, table, subclusters);
     read_partition_facts(table, settings, partition);
     if (const auto twin = table.text("without_gpus")) {
-      partition.without_gpus = resolve(table, "without_gpus", "partition", *twin, headings);
+      partition.without_gpus = draft.partitions.resolve(table, "without_gpus", *twin);
     }
-    for (const Partition& other : cluster.partitions) {
-      if (partition.is_default && other.is_default && other.subcluster == partition.subcluster) {
-        table.fail("default", strf("{} is already the default", other.name));
-      }
+    if (partition.is_default && !defaults.emplace(partition.subcluster, partition.name).second) {
+      table.fail("default", strf("{} is already the default", defaults[partition.subcluster]));
     }
-    cluster.partitions.push_back(std::move(partition));
+    draft.by_wildcard[partition.subcluster + "/*"].push_back(index);
+    cluster.partitions[index] = std::move(partition);
   });
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "linter/cluster/profile/fields.h"
@@ -7,12 +8,12 @@
 namespace sbatchlint::cluster::profile {
 namespace {
 
-PartitionScope read_scope(TomlReader& table, const Cluster& cluster) {
+PartitionScope read_scope(TomlReader& table, Draft& draft) {
   const TomlValue* list = table.any("partitions");
   if (list && list->kind == TomlValue::Kind::array && list->children.empty()) {
     table.fail("partitions", "partitions is empty; leave it out to mean every partition");
   }
-  return read_partition_list(table, cluster);
+  return draft.read_partition_list(table);
 }
 
 std::vector<std::string> required_texts(TomlReader& table, std::string_view key) {
@@ -21,20 +22,20 @@ std::vector<std::string> required_texts(TomlReader& table, std::string_view key)
   return texts;
 }
 
-Qos read_qos(const std::string& name, TomlReader& table, const Cluster& cluster) {
+Qos read_qos(const std::string& name, TomlReader& table, Draft& draft) {
   return {.name = name,
           .is_default = table.flag("default").value_or(false),
-          .partitions = read_scope(table, cluster),
+          .partitions = read_scope(table, draft),
           .max_time = read_time(table, "max_time"),
           .refuses = table.flag("refuses"),
           .reported = read_reported(table)};
 }
 
-Limits read_limits(TomlReader& table, const Cluster& cluster) {
+Limits read_limits(TomlReader& table, Headings& qos, Draft& draft) {
   using enum Limits::Per;
   Limits limits{
       .per = read_choice<Limits::Per>(table, "per", {{"job", job}, {"user", user}, {"account", account}}).value_or(job),
-      .partitions = read_scope(table, cluster),
+      .partitions = read_scope(table, draft),
       .qos = table.texts("qos"),
       .gpus = table.count("gpus"),
       .cpus = table.count("cpus"),
@@ -44,38 +45,45 @@ Limits read_limits(TomlReader& table, const Cluster& cluster) {
       .min_gpus_per_node = table.count("min_gpus_per_node"),
       .refuses = table.flag("refuses"),
       .reported = read_reported(table)};
-  for (const std::string& name : limits.qos) resolve(table, "qos", "qos", name, names_of(cluster.qos));
+  for (const std::string& name : limits.qos) qos.resolve(table, "qos", name);
   if (limits.submitted_jobs && limits.per == job) {
     table.fail("submitted_jobs", R"(submitted_jobs needs per = "user" or per = "account")");
   }
   return limits;
 }
 
-void check_sbatch_option(TomlReader& table, const std::string& option, const Cluster& cluster) {
+std::vector<std::string> sorted_sbatch_options(const Cluster& cluster) {
   std::vector<std::string> names;
   for (const slurm::Option& known : slurm::sbatch_options()) names.emplace_back(known.name);
   for (const std::string& added : cluster.plugin_options) names.push_back("--" + added.substr(0, added.find('=')));
-  if (contains(names, option)) return;
-  table.fail("option",
-             strf("{} is neither an option of sbatch nor in plugin_options{}", option, did_you_mean(option, names)));
+  std::ranges::sort(names);
+  return names;
 }
 
-RequiredOption read_required(TomlReader& table, const Cluster& cluster) {
+std::optional<std::string> mistake_in_option(const std::string& option, bool is_lsf,
+                                             const std::vector<std::string>& known) {
+  if (!option.starts_with(is_lsf ? "-" : "--") || option.find_first_of("= ") != std::string::npos ||
+      option.size() > longest_name) {
+    return strf("option must be a full name with no value, such as \"{}\"", is_lsf ? "-P" : "--account");
+  }
+  if (is_lsf || std::ranges::binary_search(known, option)) return std::nullopt;
+  return strf("{} is neither an option of sbatch nor in plugin_options{}", option, did_you_mean(option, known));
+}
+
+RequiredOption read_required(TomlReader& table, const std::vector<std::string>& sbatch_options, Draft& draft) {
   RequiredOption required{.options = required_texts(table, "option"),
                           .starts_with = table.text("starts_with").value_or(""),
                           .gpu_jobs_only = table.flag("gpu_jobs_only").value_or(false),
-                          .partitions = read_scope(table, cluster),
+                          .partitions = read_scope(table, draft),
                           .refuses = table.flag("refuses").value_or(true),
                           .example = table.text("example").value_or(""),
                           .help = table.text("help").value_or(""),
                           .reported = read_reported(table)};
-  const bool is_lsf = cluster.scheduler == Scheduler::lsf;
   for (const std::string& option : required.options) {
-    if (option.starts_with(is_lsf ? "-" : "--") && option.find_first_of("= ") == std::string::npos) {
-      if (!is_lsf) check_sbatch_option(table, option, cluster);
-      continue;
+    if (auto mistake = mistake_in_option(option, draft.cluster.scheduler == Scheduler::lsf, sbatch_options)) {
+      table.fail("option", std::move(*mistake));
+      break;
     }
-    table.fail("option", strf("option must be a full name with no value, such as \"{}\"", is_lsf ? "-P" : "--account"));
   }
   return required;
 }
@@ -103,7 +111,8 @@ void read_retired(TomlReader& table, std::vector<RetiredName>& retired) {
   using enum RetiredName::Kind;
   constexpr std::array<std::pair<std::string_view, RetiredName::Kind>, 5> kinds{
       {{"gpu", gpu_type}, {"partition", partition}, {"feature", feature}, {"module", module}, {"path", path}}};
-  const std::string replacement = table.text("use").value_or("");
+  const std::string replacement = table.text("use").value_or("").substr(0, longest_name + 1);
+  if (replacement.size() > longest_name) table.fail("use", strf("use is longer than {} bytes", longest_name));
   for (const auto& [key, kind] : kinds) {
     for (const std::string& name : table.texts(key)) retired.push_back({kind, name, replacement});
   }
@@ -111,16 +120,26 @@ void read_retired(TomlReader& table, std::vector<RetiredName>& retired) {
 
 }  // namespace
 
-void read_policy(TomlReader& top, Cluster& cluster) {
+void read_policy(TomlReader& top, Draft& draft) {
+  Cluster& cluster = draft.cluster;
   cluster.qos_complete = top.flag("qos_complete").value_or(false);
   cluster.qos_follows_time = top.flag("qos_follows_time").value_or(false);
-  named_tables(top, "qos", [&](const std::string& name, TomlReader& table) {
-    cluster.qos.push_back(read_qos(name, table, cluster));
+  Headings qos("qos");
+  draft.named_tables(top, "qos", [&](const std::string& name, TomlReader& table) {
+    qos.add(name);
+    cluster.qos.push_back(read_qos(name, table, draft));
   });
-  top.tables("limits", [&](TomlReader& table) { cluster.limits.push_back(read_limits(table, cluster)); });
-  top.tables("required", [&](TomlReader& table) { cluster.required_options.push_back(read_required(table, cluster)); });
-  top.tables("storage", [&](TomlReader& table) { cluster.storage.push_back(read_storage(table)); });
-  top.tables("retired", [&](TomlReader& table) { read_retired(table, cluster.retired_names); });
+  draft.listed_tables(top, "limits", [&](TomlReader& table) {
+    Limits limits = read_limits(table, qos, draft);
+    for (const std::size_t index : limits.partitions) cluster.partitions[index].limits.push_back(cluster.limits.size());
+    cluster.limits.push_back(std::move(limits));
+  });
+  const auto options = top.any("required") ? sorted_sbatch_options(cluster) : std::vector<std::string>{};
+  draft.listed_tables(top, "required", [&](TomlReader& table) {
+    cluster.required_options.push_back(read_required(table, options, draft));
+  });
+  draft.listed_tables(top, "storage", [&](TomlReader& table) { cluster.storage.push_back(read_storage(table)); });
+  draft.listed_tables(top, "retired", [&](TomlReader& table) { read_retired(table, cluster.retired_names); });
   top.tables("billing", [&](TomlReader& table) {
     cluster.billing = {table.required_text("unit"),
                        read_choice<bool>(table, "charge", {{"sum", false}, {"largest", true}}).value_or(false)};

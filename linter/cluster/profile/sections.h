@@ -1,13 +1,12 @@
 #pragma once
 
-#include "linter/base/toml.h"
-#include "linter/model/cluster.h"
+#include "linter/cluster/profile/draft.h"
 
 // Each reads its part of the top-level table, and may refer to what those above it have read.
 namespace sbatchlint::cluster::profile {
 
-void read_partitions(TomlReader& top, Cluster& cluster);
-void read_hardware(TomlReader& top, const Catalogue& catalogue, Cluster& cluster, std::vector<Error>& errors);
-void read_policy(TomlReader& top, Cluster& cluster);
+void read_partitions(TomlReader& top, Draft& draft);
+void read_hardware(TomlReader& top, const Catalogue& catalogue, Draft& draft);
+void read_policy(TomlReader& top, Draft& draft);
 
 }  // namespace sbatchlint::cluster::profile

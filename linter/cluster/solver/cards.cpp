@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "linter/cluster/solver/features.h"
-#include "linter/cluster/solver/node_offer.h"
+#include "linter/cluster/solver/resources.h"
 
 namespace sbatchlint::cluster {
 namespace {

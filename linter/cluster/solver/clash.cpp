@@ -34,10 +34,10 @@ bool follows_from(const std::vector<Misfit>& earlier, const Obstacle& obstacle) 
 }
 
 // Relaxes each option in turn, and leaves it relaxed when the same obstacle stands without it.
-FitOptions narrow_to_clash(Misfit& misfit, Request request, Partitions partitions, const Cluster& cluster) {
+FitOptions narrow_to_clash(Misfit& misfit, Request request, Partitions partitions, const Judge& judge) {
   const FitOptions suspects = suspects_for(misfit.obstacle, request);
   const auto obstacle_in = [&](const Request& tried, bool trust_reports) -> std::optional<Obstacle> {
-    const std::optional<Misfit> found = judge(tried, partitions, cluster, trust_reports).misfit;
+    const std::optional<Misfit> found = judge(tried, partitions, trust_reports).misfit;
     const bool same =
         found && found->obstacle.kind == misfit.obstacle.kind && found->obstacle.asked == misfit.obstacle.asked;
     return same ? std::optional(found->obstacle) : std::nullopt;
@@ -56,25 +56,25 @@ FitOptions narrow_to_clash(Misfit& misfit, Request request, Partitions partition
     }
   }
   for (const FitOption* option : clash) misfit.clash.push_back(*option->origin_in(request));
-  misfit.reported = !judge(request, partitions, cluster, false).misfit;
+  misfit.reported = !judge(request, partitions, false).misfit;
   return clash;
 }
 
 }  // namespace
 
-std::vector<Misfit> explain_misfits(const Request& request, Partitions partitions, const Cluster& cluster) {
+std::vector<Misfit> explain_misfits(const Request& request, Partitions partitions, const Judge& judge) {
   std::vector<Misfit> misfits;
   std::vector<FitOptions> clashes;
   Request rest = request;
   while (misfits.size() < most_misfits) {
-    std::optional<Misfit> misfit = judge(rest, partitions, cluster).misfit;
+    std::optional<Misfit> misfit = judge(rest, partitions).misfit;
     if (!misfit || follows_from(misfits, misfit->obstacle)) break;
     // What sbatch does with the job as written is settled by the first misfit.
     if (!misfits.empty() && misfits.front().outcome == Outcome::never_starts) {
       misfit->outcome = Outcome::never_starts;
       misfit->may_be_rejected = misfits.front().may_be_rejected;
     }
-    clashes.push_back(narrow_to_clash(*misfit, rest, partitions, cluster));
+    clashes.push_back(narrow_to_clash(*misfit, rest, partitions, judge));
     misfits.push_back(std::move(*misfit));
     // The wrong partition explains whatever else does not fit there.
     if (clashes.back().empty() || misfits.back().obstacle.kind == Obstacle::Kind::no_gpus) break;
@@ -87,7 +87,7 @@ std::vector<Misfit> explain_misfits(const Request& request, Partitions partition
     for (const FitOptions& other : clashes) {
       if (!other.empty() && !contains(clashes[index], other.front())) other.front()->relax(alone);
     }
-    misfits[index].remedies = remedies_for(misfits[index], alone, partitions, cluster);
+    misfits[index].remedies = remedies_for(misfits[index], alone, partitions, judge);
   }
   return misfits;
 }

@@ -7,6 +7,6 @@
 namespace sbatchlint::cluster {
 
 // Every independent reason why a request will not run, each with the options that clash and the remedies.
-std::vector<Misfit> explain_misfits(const Request& request, Partitions partitions, const Cluster& cluster);
+std::vector<Misfit> explain_misfits(const Request& request, Partitions partitions, const Judge& judge);
 
 }  // namespace sbatchlint::cluster

@@ -1,8 +1,7 @@
 #include "linter/cluster/solver/demand.h"
 
 #include <algorithm>
-
-#include "linter/cluster/solver/options.h"
+#include <utility>
 
 namespace sbatchlint::cluster {
 namespace {
@@ -41,8 +40,7 @@ std::vector<ResourceNeed> needs_of(const Request& request) {
 }
 
 void count_nodes(Demand& demand, const Request& request, const Behaviour& behaviour) {
-  if (request.required_nodes.known()) demand.required_hosts = hosts_in(*request.required_nodes.known());
-  const Count listed = demand.required_hosts ? demand.required_hosts->count() : 0;
+  const Count listed = demand.required_hosts ? demand.required_hosts->count : 0;
   if (const NodeRange* range = request.nodes.known()) {
     demand.min_nodes = std::max(range->min, Count{1});
     demand.max_nodes = std::max(range->max.value_or(range->min), demand.min_nodes);
@@ -64,7 +62,7 @@ void count_nodes(Demand& demand, const Request& request, const Behaviour& behavi
                     (request.tasks.given() && request.tasks_per_node.unknown()) ||
                     (request.tasks.unknown() && request.tasks_per_node.given());
   demand.min_nodes_stated = given || (behaviour.assumes_one_node && !open);
-  if (listed > demand.min_nodes) demand.allowed_hosts = std::exchange(demand.required_hosts, std::nullopt);
+  if (listed > demand.min_nodes) demand.allowed_hosts = std::exchange(demand.required_hosts, nullptr);
 }
 
 bool has_one_node_count(const Demand& demand) {
@@ -96,6 +94,8 @@ void apply_gpu_ratios(Demand& demand, const Request& request) {
     if (need.per_task == 0) continue;
     if (demand.tasks == 0) demand.tasks = need.per_job / need.per_task;
     if (demand.tasks_per_node == 0) demand.tasks_per_node = need.per_node / need.per_task;
+    // Slurm works this out before it ties --cpus-per-gpu to a type.
+    if (!need.type.empty()) continue;
     demand.cpus_per_task = std::max(demand.cpus_per_task, times(demand.cpus_per_gpu, need.per_task));
   }
   const Count tasks_per_gpu = amount_of(request.tasks_per_gpu);
@@ -132,6 +132,7 @@ void add_cpus_for_memory(Demand& demand, MiB limit, const Partition& partition, 
     const Count factor = divide_up(demand.memory_per_cpu, limit);
     demand.cpus_per_task = times(demand.cpus_per_task, factor);
     demand.memory_per_cpu = divide_up(demand.memory_per_cpu, factor);
+    demand.counts_cpus_of_gpus = false;  // Slurm counts again, from the tasks alone
     return;
   }
   if (!demand.memory_per_node) return;
@@ -195,6 +196,10 @@ Count Demand::least_cpus() const {
   return std::max(times(std::max(tasks, min_nodes), cpus_per_task), times(cpus_per_gpu, least_gpus()));
 }
 
+Count Demand::recorded_cpus() const {
+  return overcommit || counts_cpus_of_gpus ? least_cpus() : times(std::max(tasks, min_nodes), cpus_per_task);
+}
+
 Count Demand::most_nodes_by_resources() const {
   Count nodes = unbounded;
   for (const ResourceNeed& need : resources) {
@@ -205,11 +210,16 @@ Count Demand::most_nodes_by_resources() const {
 }
 
 MiB memory_for_limits(MiB memory_per_node, const Partition& partition, const Site& site) {
-  const NodeGroup* first = memory_per_node == 0 ? first_group_of(partition, site.cluster) : nullptr;
-  return first ? site.fact(first->memory, first->reported, "memory").value_or(0) : memory_per_node;
+  if (memory_per_node != 0 || partition.groups.empty()) return memory_per_node;
+  const NodeGroup& first = site.cluster.node_groups[partition.groups.front()];
+  return site.fact(first.memory, first.reported, "memory").value_or(0);
 }
 
 Demand demand_of(const Request& request, const Behaviour& behaviour) {
+  return demand_of(request, behaviour, NamedHosts(request));
+}
+
+Demand demand_of(const Request& request, const Behaviour& behaviour, const NamedHosts& hosts) {
   Demand demand{.tasks = amount_of(request.tasks),
                 .tasks_per_node = amount_of(request.tasks_per_node),
                 .tasks_per_socket = amount_of(request.tasks_per_socket),
@@ -222,6 +232,7 @@ Demand demand_of(const Request& request, const Behaviour& behaviour) {
                 .threads_per_core = amount_of(request.threads_per_core),
                 .whole_nodes = request.exclusive.or_default(false).value_or(false),
                 .overcommit = request.overcommit.or_default(false).value_or(true),
+                .counts_cpus_of_gpus = behaviour.counts_cpus_of_gpus,
                 .memory_per_cpu = amount_of(request.memory_per_cpu),
                 .memory_per_gpu = amount_of(request.memory_per_gpu),
                 .local_disk = amount_of(request.local_disk),
@@ -229,7 +240,8 @@ Demand demand_of(const Request& request, const Behaviour& behaviour) {
   if (request.memory_per_node.known() || (request.memory_per_cpu.known() && demand.memory_per_cpu == 0)) {
     demand.memory_per_node = amount_of(request.memory_per_node);
   }
-  if (request.excluded_nodes.known()) demand.excluded_hosts = hosts_in(*request.excluded_nodes.known());
+  if (request.required_nodes.known()) demand.required_hosts = hosts.required;
+  if (request.excluded_nodes.known()) demand.excluded_hosts = hosts.excluded;
 
   count_nodes(demand, request, behaviour);
   count_tasks(demand, request);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "linter/base/hostlist.h"
+#include "linter/cluster/solver/named_hosts.h"
 #include "linter/cluster/solver/site.h"
 
 namespace sbatchlint::cluster {
@@ -41,6 +41,7 @@ struct Demand {
   Count threads_per_core = 0;
   bool whole_nodes = false;
   bool overcommit = false;
+  bool counts_cpus_of_gpus = false;
   bool pools_job_resources = false;  // what is asked for the whole job may come from nodes that it does not get
 
   std::optional<MiB> memory_per_node;  // 0 is all of it
@@ -49,9 +50,9 @@ struct Demand {
   MiB local_disk = 0;
 
   std::vector<ResourceNeed> resources;
-  std::optional<HostList> required_hosts;  // the job gets all of these
-  std::optional<HostList> allowed_hosts;   // the job gets no others
-  std::optional<HostList> excluded_hosts;
+  SharedHosts required_hosts;  // the job gets all of these
+  SharedHosts allowed_hosts;   // the job gets no others
+  SharedHosts excluded_hosts;
 
   Count least_tasks_per_node() const;
   Count least_per_node(const ResourceNeed& need) const;
@@ -59,6 +60,8 @@ struct Demand {
   Count least_gpus_per_node() const;
   Count least_gpus() const;
   Count least_cpus() const;
+  // What the scheduler compares with the CPUs of a whole partition. It may leave out --cpus-per-gpu.
+  Count recorded_cpus() const;
   // Each node needs one of whatever is asked for the whole job or for each task.
   Count most_nodes_by_resources() const;
 };
@@ -67,6 +70,8 @@ struct Demand {
 MiB memory_for_limits(MiB memory_per_node, const Partition& partition, const Site& site);
 
 Demand demand_of(const Request& request, const Behaviour& behaviour);
+// `hosts` are those of the request, or of the one that it relaxes.
+Demand demand_of(const Request& request, const Behaviour& behaviour, const NamedHosts& hosts);
 // With the partition's defaults filled in, and CPUs added to keep within its memory limit for each.
 Demand demand_in(const Partition& partition, const Request& request, Demand demand, const Site& site);
 

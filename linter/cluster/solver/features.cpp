@@ -19,8 +19,7 @@ bool offers_choice(const FeatureTerm& term) {
 }  // namespace
 
 bool is_listed_feature(const std::string& name, const Cluster& cluster) {
-  return std::ranges::any_of(cluster.node_groups,
-                             [&](const NodeGroup& group) { return contains(group.features, name); });
+  return std::ranges::binary_search(cluster.features, name);
 }
 
 bool has_unlisted_feature(const FeatureExpression& terms, const Cluster& cluster) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "linter/cluster/solver/options.h"
+#include "linter/cluster/host_lists.h"
 
 namespace sbatchlint::cluster {
 namespace {
@@ -15,8 +15,8 @@ struct PartitionSize {
 
 PartitionSize size_of(const Partition& partition, const Site& site) {
   PartitionSize size;
-  for (const NodeGroup& group : site.cluster.node_groups) {
-    if (!is_in(group, partition, site.cluster)) continue;
+  for (const std::size_t index : partition.groups) {
+    const NodeGroup& group = site.cluster.node_groups[index];
     const bool charged = size.nodes == 0 || site.behaviour.charges_largest_node;
     const Count nodes = site.fact(group.count, group.reported, "count").value_or(unbounded);
     size.nodes = plus(size.nodes, nodes);
@@ -29,17 +29,19 @@ PartitionSize size_of(const Partition& partition, const Site& site) {
 
 // The required nodes that are known to be in other partitions only.
 std::optional<Obstacle> hosts_outside(const Partition& partition, const Demand& demand, const Site& site) {
-  if (!demand.required_hosts) return std::nullopt;
-  HostList outside = *demand.required_hosts;
-  bool described = false;
-  for (const NodeGroup& group : site.cluster.node_groups) {
-    if (!is_in(group, partition, site.cluster)) continue;
-    const std::optional<HostList> names = hosts_in(group.names);
-    if (!names || !site.trusts(group.reported, "partitions")) return std::nullopt;
-    outside = outside.without(*names);
-    described = true;
+  if (!demand.required_hosts || partition.groups.empty()) return std::nullopt;
+  const HostList& required = demand.required_hosts->list;
+  std::vector<std::size_t> holding;
+  Count inside = 0;
+  for (const std::size_t index : partition.groups) {
+    const NodeGroup& group = site.cluster.node_groups[index];
+    if (group.hosts.empty() || !site.trusts(group.reported, "partitions")) return std::nullopt;
+    const Count shared = count_shared(group.hosts, required);
+    if (shared > 0) holding.push_back(index);
+    inside = plus(inside, shared);
   }
-  if (!described || outside.count() == 0) return std::nullopt;
+  if (inside >= demand.required_hosts->count) return std::nullopt;
+  const HostList outside = required.without(hosts_of(holding, site.cluster));
   return {{.kind = Obstacle::Kind::node_list, .name = outside.text(), .partition = &partition}};
 }
 
@@ -85,7 +87,7 @@ std::optional<Obstacle> broken_limit(const Partition& partition, const Demand& d
 
   const PartitionSize size = size_of(partition, site);
   if (demand.min_nodes > size.nodes) return broken(total_nodes, demand.min_nodes, size.nodes);
-  if (demand.least_cpus() > size.cpus) return broken(total_cpus, demand.least_cpus(), size.cpus);
+  if (demand.recorded_cpus() > size.cpus) return broken(total_cpus, demand.recorded_cpus(), size.cpus);
   const MiB most_memory = limit(partition.settings.max_memory_per_node, "max_memory_per_node");
   const MiB memory = least_memory_per_node(demand, size, partition, site);
   if (memory > most_memory) return broken(max_memory, memory, most_memory);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "linter/base/text.h"
+#include "linter/cluster/solver/resources.h"
 #include "linter/model/spelling.h"
 
 namespace sbatchlint::cluster {
@@ -10,8 +10,9 @@ namespace {
 
 class NodeTest {
  public:
-  NodeTest(const NodeGroup& group, const Partition& partition, const Demand& demand, const Site& site)
-      : group_(group), partition_(partition), demand_(demand), site_(site) {}
+  NodeTest(const NodeGroup& group, const Partition& partition, const Demand& demand, const Site& site,
+           UncountedCards& uncounted)
+      : group_(group), partition_(partition), demand_(demand), site_(site), uncounted_(uncounted) {}
 
   NodeOffer run() && {
     if (has_resources() && has_layout() && has_cpus() && has_memory() && has_disk()) share_out();
@@ -43,22 +44,11 @@ class NodeTest {
     return largest > 0 ? largest : unbounded;
   }
 
-  // Where the profile does not say how cards are spread over nodes, two types that a job asks for may share one.
   Count supply_from_uncounted_cards(const ResourceNeed& need) {
-    const auto uncounted = [](const NodeGroup& group, const ResourceNeed& wanted) -> const NodeResource* {
-      const auto found = std::ranges::find_if(group.resources, [&](const NodeResource& resource) {
-        return wanted.is_gpu() && !resource.count && may_serve(resource, wanted);
-      });
-      return found == group.resources.end() ? nullptr : &*found;
-    };
-    if (std::ranges::none_of(demand_.resources, [&](const auto& other) { return uncounted(group_, other); })) return 0;
-    for (const NodeGroup& other : site_.cluster.node_groups) {
-      const NodeResource* cards = other.partitions == group_.partitions ? uncounted(other, need) : nullptr;
-      if (!cards || !other.names.empty() || !group_.names.empty()) continue;
-      offer_.assumed = true;
-      return cluster_total_of(*cards, site_).value_or(unbounded);
-    }
-    return 0;
+    const NodeResource* cards = uncounted_.beside(group_, need);
+    if (!cards) return 0;
+    offer_.assumed = true;
+    return cluster_total_of(*cards, site_).value_or(unbounded);
   }
 
   Count supply_of(const ResourceNeed& need) {
@@ -117,10 +107,16 @@ class NodeTest {
     return gpus;
   }
 
-  Count least_cpus() const {
+  Count cpus_with(Count gpus) const {
     const Count tasks = demand_.overcommit && demand_.tasks_per_node == 0 ? 1 : demand_.least_tasks_per_node();
     return std::max(
-        {times(tasks, demand_.cpus_per_task), demand_.min_cpus_per_node, times(demand_.cpus_per_gpu, least_gpus())});
+        {times(tasks, demand_.cpus_per_task), demand_.min_cpus_per_node, times(demand_.cpus_per_gpu, gpus)});
+  }
+
+  // Slurm does not ask whether the memory pays for the CPUs of every GPU of a socket.
+  Count least_paid_cpus() const {
+    const auto by_socket = [](const ResourceNeed& need) { return need.is_gpu() && need.per_socket > 0; };
+    return cpus_with(std::ranges::any_of(demand_.resources, by_socket) ? 1 : demand_.least_gpus_per_node());
   }
 
   bool has_cpus() {
@@ -131,7 +127,10 @@ class NodeTest {
     const auto limit = site_.fact(partition_.max_cpus_per_node, partition_.reported, "max_cpus_per_node");
     if (demand_.whole_nodes && limit && cpus_ != unbounded && !enough(Kind::node_cpus, cpus_, *limit)) return false;
     offer_.cpus = std::min(offer_.cpus, limit.value_or(unbounded));
-    return enough(Kind::node_cpus, least_cpus(), offer_.cpus);
+    // The further cards of a whole node need CPUs too, but any of its threads will do.
+    return enough(Kind::node_cpus, times(demand_.cpus_per_gpu, least_gpus()),
+                  demand_.whole_nodes ? cpus_ : unbounded) &&
+           enough(Kind::node_cpus, cpus_with(demand_.least_gpus_per_node()), offer_.cpus);
   }
 
   // Slurm offers a job these CPUs, and takes a core away at a time until --mem-per-cpu fits.
@@ -139,14 +138,14 @@ class NodeTest {
     if (!site_.behaviour.trims_spare_cpus || !demand_.resources.empty()) return offer_.cpus;
     Count tasks = offer_.cpus / demand_.cpus_per_task;
     if (demand_.tasks_per_node > 0 && !demand_.whole_nodes) tasks = std::min(tasks, demand_.tasks_per_node);
-    return std::max(tasks * demand_.cpus_per_task, least_cpus());
+    return std::max(tasks * demand_.cpus_per_task, least_paid_cpus());
   }
 
   // The CPUs for which --mem-per-cpu is charged when the job takes as few as it can.
   Count charged_cpus() const {
-    if (cpus_ == unbounded) return least_cpus();
+    if (cpus_ == unbounded) return least_paid_cpus();
     if (demand_.whole_nodes) return offered_cpus();
-    return least_cpus() + (offered_cpus() - least_cpus()) % std::max(usable_threads(), Count{1});
+    return least_paid_cpus() + (offered_cpus() - least_paid_cpus()) % std::max(usable_threads(), Count{1});
   }
 
   bool has_memory() {
@@ -163,20 +162,26 @@ class NodeTest {
 
   static Count share(Count amount, Count each) { return each > 0 && amount != unbounded ? amount / each : unbounded; }
 
+  // Older releases add up what is left over on each node, and so accept more tasks than the nodes can hold.
+  bool pools_spare_cpus() const {
+    return !site_.behaviour.trims_spare_cpus && demand_.resources.empty() && demand_.memory_per_cpu == 0;
+  }
+
   // Memory bounds the CPUs, both bound the GPUs, and CPUs and GPUs bound the tasks.
   void share_out() {
     if (const Count paid = share(memory_, demand_.memory_per_cpu); paid < offered_cpus()) {
       const Count core = cpus_ == unbounded ? 1 : std::max(usable_threads(), Count{1});
       offer_.cpus = offered_cpus() - divide_up(offered_cpus() - paid, core) * core;
     }
-    offer_.tasks = demand_.overcommit ? unbounded : share(offer_.cpus, demand_.cpus_per_task);
+    offer_.tasks = demand_.overcommit || pools_spare_cpus() ? unbounded : share(offer_.cpus, demand_.cpus_per_task);
     if (demand_.tasks_per_node > 0) offer_.tasks = std::min(offer_.tasks, demand_.tasks_per_node);
     for (std::size_t index = 0; index < demand_.resources.size(); ++index) {
       const ResourceNeed& need = demand_.resources[index];
       Count& supply = offer_.resources[index];
       if (need.per_node > 0) supply = std::min(supply, need.per_node);
       if (need.is_gpu()) {
-        supply = std::min({supply, share(offer_.cpus, demand_.cpus_per_gpu), share(memory_, demand_.memory_per_gpu)});
+        const Count with_cpus = std::max(share(offer_.cpus, demand_.cpus_per_gpu), need.per_socket);
+        supply = std::min({supply, with_cpus, share(memory_, demand_.memory_per_gpu)});
       }
       offer_.tasks = std::min(offer_.tasks, share(supply, need.per_task));
     }
@@ -186,6 +191,7 @@ class NodeTest {
   const Partition& partition_;
   const Demand& demand_;
   const Site& site_;
+  UncountedCards& uncounted_;
   Count cpus_ = unbounded;
   Count sockets_ = unbounded;
   Count threads_ = 0;  // 0 when unknown
@@ -195,19 +201,14 @@ class NodeTest {
 
 }  // namespace
 
-NodeOffer offer_of(const NodeGroup& group, const Partition& partition, const Demand& demand, const Site& site) {
-  return NodeTest(group, partition, demand, site).run();
-}
-
-bool may_serve(const NodeResource& resource, const ResourceNeed& need) {
-  if (resource.name != need.name) return false;
-  return need.type.empty() || resource.type.value_or(need.type) == need.type || contains(resource.aliases, need.type);
-}
-
-std::optional<Count> cluster_total_of(const NodeResource& resource, const Site& site) {
-  if (!resource.card) return std::nullopt;
-  const GpuType& card = site.cluster.gpu_types[*resource.card];
-  return site.fact(card.total, card.reported, "total");
+std::vector<NodeOffer> offers_in(const Partition& partition, const Demand& demand, const Site& site) {
+  UncountedCards uncounted(partition, demand, site.cluster);
+  std::vector<NodeOffer> offers;
+  offers.reserve(partition.groups.size());
+  for (const std::size_t index : partition.groups) {
+    offers.push_back(NodeTest(site.cluster.node_groups[index], partition, demand, site, uncounted).run());
+  }
+  return offers;
 }
 
 }  // namespace sbatchlint::cluster

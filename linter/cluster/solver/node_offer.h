@@ -17,10 +17,7 @@ struct NodeOffer {
   bool assumed = false;          // the profile lacks a fact that the job depends on
 };
 
-NodeOffer offer_of(const NodeGroup& group, const Partition& partition, const Demand& demand, const Site& site);
-
-bool may_serve(const NodeResource& resource, const ResourceNeed& need);
-// How many cards of the resource's kind the whole cluster has.
-std::optional<Count> cluster_total_of(const NodeResource& resource, const Site& site);
+// One for each of Partition::groups.
+std::vector<NodeOffer> offers_in(const Partition& partition, const Demand& demand, const Site& site);
 
 }  // namespace sbatchlint::cluster

@@ -77,9 +77,4 @@ Topic topic_of(Obstacle::Kind kind) {
   return Topic::nodes;
 }
 
-std::optional<HostList> hosts_in(std::string_view text) {
-  const Result<HostList> hosts = HostList::parse(text);
-  return hosts && !hosts->empty() ? std::optional(*hosts) : std::nullopt;
-}
-
 }  // namespace sbatchlint::cluster

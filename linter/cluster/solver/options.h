@@ -1,11 +1,8 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <span>
-#include <string_view>
 
-#include "linter/base/hostlist.h"
 #include "linter/model/placement.h"
 
 // The options of a request that bear on where it fits.
@@ -31,8 +28,5 @@ struct FitOption {
 std::span<const FitOption> fit_options();
 // The options that are to blame first for an obstacle.
 Topic topic_of(Obstacle::Kind kind);
-
-// Nothing for an empty or malformed list.
-std::optional<HostList> hosts_in(std::string_view text);
 
 }  // namespace sbatchlint::cluster

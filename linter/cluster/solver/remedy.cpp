@@ -84,11 +84,12 @@ bool is_coherent(const Request& request) {
 
 class RemedySearch {
  public:
-  RemedySearch(const Misfit& misfit, const Request& request, Partitions partitions, const Cluster& cluster)
+  RemedySearch(const Misfit& misfit, const Request& request, Partitions partitions, const Judge& judge)
       : misfit_(misfit),
         request_(request),
         partitions_(partitions),
-        cluster_(cluster),
+        judge_(judge),
+        cluster_(judge.cluster()),
         demand_(demand_of(request, {})) {}
 
   std::vector<Remedy> run() && {
@@ -121,7 +122,7 @@ class RemedySearch {
   }
 
   bool fits(const Trial& trial) const {
-    return is_coherent(trial.request) && !judge(trial.request, partitions_, cluster_).misfit;
+    return is_coherent(trial.request) && !judge_(trial.request, partitions_).misfit;
   }
   bool offer(const Trial& trial) {
     if (!fits(trial)) return false;
@@ -166,9 +167,8 @@ class RemedySearch {
   }
 
   bool has_gpus(const Partition& partition) const {
-    return std::ranges::any_of(cluster_.node_groups, [&](const NodeGroup& group) {
-      return is_in(group, partition, cluster_) && std::ranges::count(group.resources, "gpu", &NodeResource::name) > 0;
-    });
+    return std::ranges::any_of(partition.groups,
+                               [&](std::size_t index) { return cluster_.node_groups[index].has_gpus(); });
   }
 
   // A partition is offered only when the profile says enough to expect that the job runs there.
@@ -176,18 +176,19 @@ class RemedySearch {
     if (partition.subcluster != partitions_.front()->subcluster) return false;
     if (!policy_admits(partition, demand_, cluster_)) return false;
     if (misfit_.obstacle.kind == Kind::max_time && !partition.max_time) return false;
-    if (demand_.least_gpus() == 0 && has_gpus(partition) && !has_gpus(*partitions_.front())) return false;
-    const Verdict verdict = judge(request_, std::array{&partition}, cluster_);
-    return std::ranges::any_of(verdict.groups, [&](const GroupFit& group) {
-      return group.fit == Fit::fits || (group.fit == Fit::unknown && misfit_.obstacle.kind < Kind::node_resources);
+    const Verdict verdict = judge_(request_, std::array{&partition});
+    return std::ranges::any_of(verdict.groups, [&](const TestedGroup& group) {
+      const Fit fit = group.result.fit;
+      return fit == Fit::fits || (fit == Fit::unknown && misfit_.obstacle.kind < Kind::node_resources);
     });
   }
 
   void try_other_partitions() {
+    const bool keeps_off_gpus = demand_.least_gpus() == 0 && !has_gpus(*partitions_.front());
     std::size_t found = 0;
     for (const Partition& partition : cluster_.partitions) {
       if (found == most_other_partitions) return;
-      if (!suits(partition)) continue;
+      if ((keeps_off_gpus && has_gpus(partition)) || !suits(partition)) continue;
       remedies_.push_back({{"--partition", partition.name, request_.partitions.origin()}});
       ++found;
     }
@@ -247,6 +248,7 @@ class RemedySearch {
   const Misfit& misfit_;
   const Request& request_;
   Partitions partitions_;
+  const Judge& judge_;
   const Cluster& cluster_;
   Demand demand_;
   std::vector<Remedy> remedies_;
@@ -255,8 +257,8 @@ class RemedySearch {
 }  // namespace
 
 std::vector<Remedy> remedies_for(const Misfit& misfit, const Request& request, Partitions partitions,
-                                 const Cluster& cluster) {
-  return RemedySearch(misfit, request, partitions, cluster).run();
+                                 const Judge& judge) {
+  return RemedySearch(misfit, request, partitions, judge).run();
 }
 
 }  // namespace sbatchlint::cluster

@@ -1,6 +1,5 @@
 #include "linter/cluster/solver/site.h"
 
-#include <algorithm>
 #include <array>
 #include <ranges>
 
@@ -18,9 +17,10 @@ struct ReleaseChange {
   Release latest{26, 5};
 };
 
-constexpr std::array<ReleaseChange, 8> release_changes = {{
+constexpr std::array<ReleaseChange, 9> release_changes = {{
     {&Behaviour::picks_from_node_list, {23, 2}, {23, 2}},
     {&Behaviour::trims_spare_cpus, {23, 2}, {23, 11}},
+    {&Behaviour::counts_cpus_of_gpus, {24, 5}, {24, 5}},
     {&Behaviour::charges_largest_node, {24, 11}, {24, 11}},
     {&Behaviour::rounds_added_cpus, {24, 11}, {25, 5}},
     {&Behaviour::limits_implied_nodes, {26, 5}, {26, 5}},
@@ -54,16 +54,6 @@ std::vector<Behaviour> behaviours_of(std::optional<Release> release) {
 bool enforces_limits(const Cluster& cluster) {
   return cluster.scheduler == Scheduler::lsf || cluster.limit_enforcement == LimitEnforcement::all ||
          cluster.limit_enforcement == LimitEnforcement::any;
-}
-
-const NodeGroup* first_group_of(const Partition& partition, const Cluster& cluster) {
-  const auto first = std::ranges::find_if(cluster.node_groups,
-                                          [&](const NodeGroup& group) { return is_in(group, partition, cluster); });
-  return first != cluster.node_groups.end() ? &*first : nullptr;
-}
-
-bool is_in(const NodeGroup& group, const Partition& partition, const Cluster& cluster) {
-  return contains(group.partitions, static_cast<std::size_t>(&partition - cluster.partitions.data()));
 }
 
 }  // namespace sbatchlint::cluster

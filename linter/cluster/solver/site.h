@@ -22,7 +22,8 @@ struct Behaviour {
   bool limits_implied_nodes = false;        // with no --nodes, the number of tasks is checked against MaxNodes
   bool rounds_added_cpus = false;           // the CPUs added for --mem are rounded up to the same number for each task
   bool skips_job_gpus_on_one_node = false;  // --gpus is not compared with the node of a one-node job
-  bool trims_spare_cpus = false;            // without GPUs, CPUs that no task can use are not charged for memory
+  bool trims_spare_cpus = false;            // without GPUs, CPUs that no task can use count for nothing
+  bool counts_cpus_of_gpus = false;         // --cpus-per-gpu is part of the job's recorded number of CPUs
   bool charges_largest_node = false;        // --exclusive is held to MaxMemPerNode on the largest node, not the first
   bool tests_nodes_over_limits = false;  // a job that is accepted over a time or memory limit must still fit the nodes
 
@@ -47,8 +48,5 @@ struct Site {
 };
 
 bool enforces_limits(const Cluster& cluster);
-// The group of a partition's first node, which Slurm takes for typical. Null when the profile describes none.
-const NodeGroup* first_group_of(const Partition& partition, const Cluster& cluster);
-bool is_in(const NodeGroup& group, const Partition& partition, const Cluster& cluster);
 
 }  // namespace sbatchlint::cluster

@@ -1,15 +1,16 @@
 #include "linter/cluster/solver/target.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
-#include "linter/base/hostlist.h"
 #include "linter/base/text.h"
 #include "linter/base/wildcards.h"
 #include "linter/cluster/solver/features.h"
-#include "linter/cluster/solver/node_offer.h"
+#include "linter/cluster/solver/named_hosts.h"
 #include "linter/cluster/solver/options.h"
-#include "linter/cluster/solver/site.h"
+#include "linter/cluster/solver/resources.h"
 
 namespace sbatchlint::cluster {
 namespace {
@@ -26,6 +27,8 @@ class Resolver {
     Request& request = target_.request;
     if (resolve_subcluster(request.clusters)) resolve_partitions(request.partitions);
     move_job_without_gpus();
+    drop_repeated_partitions();
+    lists_every_node_ = lists_every_node();
     for (const auto member : resource_options) check_resources(request.*member);
     check_features(request.constraint);
     check_features(request.preferred_features);
@@ -83,12 +86,16 @@ class Resolver {
       if (target_.request.complete) use_default_partition();
       return;
     }
+    std::map<std::string_view, const Partition*> named;
+    for (const std::string& name : *names.known()) named[name] = nullptr;
+    for (const Partition& partition : cluster_.partitions) {
+      const auto found = named.find(partition.name);
+      if (found != named.end() && !found->second && is_reachable(partition)) found->second = &partition;
+    }
     bool all_found = true;
     for (const std::string& name : *names.known()) {
-      const auto found = std::ranges::find_if(
-          cluster_.partitions, [&](const Partition& one) { return one.name == name && is_reachable(one); });
-      if (found != cluster_.partitions.end()) {
-        add_unique(target_.partitions, &*found);
+      if (const Partition* partition = named[name]) {
+        target_.partitions.push_back(partition);
         continue;
       }
       all_found = false;
@@ -116,10 +123,17 @@ class Resolver {
     if (gpus == true) return;
     const bool certain = gpus.has_value() && request.complete && request.tasks_per_gpu.absent();
     for (const Partition* partition : std::exchange(target_.partitions, {})) {
-      if (!partition->without_gpus || !certain) add_unique(target_.partitions, partition);
+      if (!partition->without_gpus || !certain) target_.partitions.push_back(partition);
       if (!partition->without_gpus) continue;
-      add_unique(target_.partitions, &cluster_.partitions[*partition->without_gpus]);
+      target_.partitions.push_back(&cluster_.partitions[*partition->without_gpus]);
       target_.redirected |= certain;
+    }
+  }
+
+  void drop_repeated_partitions() {
+    std::set<const Partition*> seen;
+    for (const Partition* partition : std::exchange(target_.partitions, {})) {
+      if (seen.insert(partition).second) target_.partitions.push_back(partition);
     }
   }
 
@@ -132,9 +146,7 @@ class Resolver {
   // Whether the profile describes the nodes of every partition, so that what none of them has does not exist.
   bool lists_every_node() const {
     const auto has_nodes = [&](const Partition& partition) {
-      return !is_reachable(partition) || std::ranges::any_of(cluster_.node_groups, [&](const NodeGroup& group) {
-        return is_in(group, partition, cluster_);
-      });
+      return !is_reachable(partition) || !partition.groups.empty();
     };
     return lists_every_partition() && std::ranges::all_of(cluster_.partitions, has_nodes);
   }
@@ -151,7 +163,7 @@ class Resolver {
   }
 
   bool may_have_gpu_type(const std::string& type) const {
-    return !is_retired(RetiredName::Kind::gpu_type, type) && (is_listed_gpu_type(type) || !lists_every_node());
+    return !is_retired(RetiredName::Kind::gpu_type, type) && (is_listed_gpu_type(type) || !lists_every_node_);
   }
 
   // A second-hand spelling may be wrong, and then a name that looks like it may be the right one.
@@ -181,7 +193,7 @@ class Resolver {
 
   bool may_have_feature(const std::string& name) const {
     if (is_retired(RetiredName::Kind::feature, name)) return false;
-    return is_listed_feature(name, cluster_) || !cluster_.features_complete || !lists_every_node();
+    return is_listed_feature(name, cluster_) || !cluster_.features_complete || !lists_every_node_;
   }
 
   bool all_features_exist(const FeatureExpression& terms, const Origin& origin) {
@@ -204,20 +216,19 @@ class Resolver {
   void check_hosts(Value<std::string>& hosts) {
     if (!hosts.known()) return;
     // A value with a slash names a file of hosts.
-    std::optional<HostList> missing = has(*hosts.known(), "/") ? std::nullopt : hosts_in(*hosts.known());
-    for (const NodeGroup& group : cluster_.node_groups) {
-      const std::optional<HostList> names = hosts_in(group.names);
-      if (missing && names) missing = missing->without(*names);
+    if (const SharedHosts named = has(*hosts.known(), "/") ? nullptr : hosts_in(hosts)) {
+      const HostList missing = named->list.without(cluster_.hosts);
+      if (missing.empty()) return;
+      if (lists_every_node_ && std::ranges::none_of(cluster_.node_groups, &std::string::empty, &NodeGroup::names)) {
+        report(Kind::unknown_node, missing.text(), {}, hosts.origin(), cluster_.reported.covers("nodes"));
+      }
     }
-    if (missing && missing->count() == 0) return;
-    const bool all_named = std::ranges::none_of(cluster_.node_groups, &std::string::empty, &NodeGroup::names);
-    if (missing && all_named && lists_every_node())
-      report(Kind::unknown_node, missing->text(), {}, hosts.origin(), cluster_.reported.covers("nodes"));
     make_unknown(hosts);
   }
 
   const Cluster& cluster_;
   Target target_;
+  bool lists_every_node_ = false;
 };
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "linter/cluster/solver/hardware.h"
 #include "linter/cluster/solver/limits.h"
 
 namespace sbatchlint::cluster {
@@ -19,8 +18,8 @@ std::optional<Minutes> shortest_time(const Request& request, const Partition& fi
 }
 
 // With no --nodes, a job takes the lowest minimum among its partitions, and the others then hold it to theirs.
-Demand submitted_demand(const Request& request, Partitions partitions, const Site& site) {
-  Demand demand = demand_of(request, site.behaviour);
+Demand submitted_demand(const Request& request, const NamedHosts& hosts, Partitions partitions, const Site& site) {
+  Demand demand = demand_of(request, site.behaviour, hosts);
   if (demand.min_nodes_stated || request.nodes.given() || partitions.size() == 1) return demand;
   demand.min_nodes_stated = std::ranges::any_of(partitions, [](const Partition* one) { return one->min_nodes <= 1; });
   return demand;
@@ -83,11 +82,10 @@ std::optional<Misfit> array_misfit(const Request& request, const Partition& part
   return {{.obstacle = {.kind = Obstacle::Kind::array_index, .asked = array->last_index, .available = *size - 1}}};
 }
 
-Verdict judge_release(const Request& request, Partitions partitions, const Site& site) {
-  const std::vector<GroupFit> nowhere(site.cluster.node_groups.size(), {.fit = Fit::does_not_fit});
-  if (auto misfit = array_misfit(request, *partitions.front(), site.cluster)) return {std::move(misfit), nowhere};
+Verdict judge_release(const Request& request, const NamedHosts& hosts, Partitions partitions, const Site& site) {
+  if (auto misfit = array_misfit(request, *partitions.front(), site.cluster)) return {.misfit = std::move(misfit)};
 
-  const Demand submitted = submitted_demand(request, partitions, site);
+  const Demand submitted = submitted_demand(request, hosts, partitions, site);
   const std::optional<Minutes> time = shortest_time(request, *partitions.front(), site);
   std::optional<Misfit> limit;
   std::optional<HardwareFit> hardware;
@@ -96,7 +94,7 @@ Verdict judge_release(const Request& request, Partitions partitions, const Site&
     const Demand demand = demand_in(*partition, request, submitted, site);
     if (auto obstacle = broken_limit(*partition, demand, time, site)) {
       limit = over_limit(plainest(*obstacle, request, demand, site), request, partitions, site.cluster);
-      if (site.cluster.limit_enforcement == LimitEnforcement::all) return {std::move(limit), nowhere};
+      if (site.cluster.limit_enforcement == LimitEnforcement::all) return {.misfit = std::move(limit)};
       const NodeTesting testing = testing_despite_limit(*partition, demand, site);
       if (testing != NodeTesting::applies || !fit_in(*partition, request, demand, site).obstacle) {
         accepted |= testing != NodeTesting::skips_partition;
@@ -107,15 +105,15 @@ Verdict judge_release(const Request& request, Partitions partitions, const Site&
     accepted |= fit.obstacle && escapes_submission_test(*partition, request, demand, site);
     merge_into(hardware, std::move(fit));
   }
-  if (!hardware) return {std::move(limit), nowhere};
+  if (!hardware) return {.misfit = std::move(limit)};
   if (!hardware->obstacle) return {.groups = std::move(hardware->groups)};
   return {Misfit{.obstacle = *hardware->obstacle, .outcome = accepted ? Outcome::never_starts : Outcome::rejected},
           std::move(hardware->groups)};
 }
 
 // bsub checks a queue's limits, but a job that no host can hold usually stays pending.
-Verdict judge_lsf(const Request& request, Partitions partitions, const Site& site) {
-  Verdict verdict = judge_release(request, partitions, site);
+Verdict judge_lsf(const Request& request, const NamedHosts& hosts, Partitions partitions, const Site& site) {
+  Verdict verdict = judge_release(request, hosts, partitions, site);
   if (verdict.misfit && verdict.misfit->obstacle.kind >= Obstacle::Kind::node_list) {
     verdict.misfit->outcome = Outcome::never_starts;
     verdict.misfit->may_be_rejected = true;
@@ -125,11 +123,16 @@ Verdict judge_lsf(const Request& request, Partitions partitions, const Site& sit
 
 }  // namespace
 
-Verdict judge(const Request& request, Partitions partitions, const Cluster& cluster, bool trust_reports) {
-  if (cluster.scheduler == Scheduler::lsf) return judge_lsf(request, partitions, {cluster, Behaviour{}, trust_reports});
+Judge::Judge(const Request& request, const Cluster& cluster)
+    : cluster_(cluster), behaviours_(behaviours_of(cluster.slurm_release)), hosts_(request) {}
+
+Verdict Judge::operator()(const Request& request, Partitions partitions, bool trust_reports) const {
+  if (cluster_.scheduler == Scheduler::lsf) {
+    return judge_lsf(request, hosts_, partitions, {cluster_, Behaviour{}, trust_reports});
+  }
   std::optional<Verdict> agreed;
-  for (const Behaviour& behaviour : behaviours_of(cluster.slurm_release)) {
-    Verdict verdict = judge_release(request, partitions, {cluster, behaviour, trust_reports});
+  for (const Behaviour& behaviour : behaviours_) {
+    Verdict verdict = judge_release(request, hosts_, partitions, {cluster_, behaviour, trust_reports});
     if (!verdict.misfit) return verdict;
     // The older release's obstacle is kept: it is the one that no release lets through.
     if (agreed) {

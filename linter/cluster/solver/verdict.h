@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "linter/cluster/solver/site.h"
+#include "linter/cluster/solver/hardware.h"
 #include "linter/model/placement.h"
 
 namespace sbatchlint::cluster {
@@ -13,11 +13,24 @@ using Partitions = std::span<const Partition* const>;
 
 struct Verdict {
   std::optional<Misfit> misfit;  // with no clash or remedies yet
-  std::vector<GroupFit> groups;
+  std::vector<TestedGroup> groups;
 };
 
-// What becomes of a request in some partitions, of which there is at least one. With an unknown release, there is a
-// misfit only when no release would run the job.
-Verdict judge(const Request& request, Partitions partitions, const Cluster& cluster, bool trust_reports = true);
+// Judges a request, and others that differ from it in anything but the nodes that they name.
+class Judge {
+ public:
+  Judge(const Request& request, const Cluster& cluster);
+
+  // What becomes of a request in some partitions, of which there is at least one. With an unknown release, there is a
+  // misfit only when no release would run the job.
+  Verdict operator()(const Request& request, Partitions partitions, bool trust_reports = true) const;
+
+  const Cluster& cluster() const { return cluster_; }
+
+ private:
+  const Cluster& cluster_;
+  std::vector<Behaviour> behaviours_;
+  NamedHosts hosts_;
+};
 
 }  // namespace sbatchlint::cluster
