@@ -11,5 +11,6 @@ constexpr std::size_t max_annotations = 2000;
 constexpr std::size_t max_submissions = 5000;
 constexpr int max_submission_depth = 3;
 constexpr std::size_t max_findings = 1000;
+constexpr std::size_t max_bytes_to_fix = std::size_t{4} << 20;
 
 }  // namespace sbatchlint

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <numeric>
+#include <span>
 
 #include "linter/base/format.h"
 #include "linter/base/utf8.h"
@@ -40,10 +41,9 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
                     [](char x, char y) { return lower_letter(x) == lower_letter(y); });
 }
 
-std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
-
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
+  parts.reserve(static_cast<std::size_t>(std::ranges::count(text, separator)) + 1);
   for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
     parts.push_back(text.substr(0, at));
     text.remove_prefix(at + 1);
@@ -109,18 +109,21 @@ std::string count_of(std::int64_t count, std::string_view noun) {
   return strf("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> two_above(b.size() + 1), above(b.size() + 1), row(b.size() + 1);
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough) {
+  std::vector<std::size_t> cells(3 * (b.size() + 1));
+  const auto third = [&](std::size_t index) { return std::span(cells).subspan(index * (b.size() + 1), b.size() + 1); };
+  std::span<std::size_t> two_above = third(0), above = third(1), row = third(2);
   std::iota(row.begin(), row.end(), 0);
   const auto same = [&](std::size_t i, std::size_t j) { return lower_letter(a[i - 1]) == lower_letter(b[j - 1]); };
   for (std::size_t i = 1; i <= a.size(); ++i) {
-    two_above.swap(above);
-    above.swap(row);
+    std::swap(two_above, above);
+    std::swap(above, row);
     row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
       row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(i, j) ? 0 : 1)});
       if (i > 1 && j > 1 && same(i, j - 1) && same(i - 1, j)) row[j] = std::min(row[j], two_above[j - 2] + 1);
     }
+    if (std::ranges::min(row) >= enough) return enough;
   }
   return row.back();
 }
@@ -130,7 +133,7 @@ std::optional<std::string> nearest_name(std::string_view typed, const std::vecto
   std::size_t too_far = std::clamp<std::size_t>(typed.size() / 3, 1, 4) + 1;
   for (const std::string& choice : choices) {
     if (typed.size() >= choice.size() + too_far || choice.size() >= typed.size() + too_far) continue;
-    if (const std::size_t distance = edit_distance(typed, choice); distance < too_far) {
+    if (const std::size_t distance = edit_distance(typed, choice, too_far); distance < too_far) {
       too_far = distance;
       best = choice;
     }

@@ -66,7 +66,7 @@ std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
-std::string_view base_name(std::string_view path);
+inline std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 std::vector<std::string_view> split(std::string_view text, char separator);  // keeps empty parts
 // Drops empty parts.
@@ -83,7 +83,8 @@ std::string list_in_words(const std::vector<std::string>& items, std::string_vie
 std::string count_of(std::int64_t count, std::string_view noun);                                 // "1 GPU", "2 GPUs"
 
 // Insertions, deletions, replacements and swaps of neighbours, whatever the letter case.
-std::size_t edit_distance(std::string_view a, std::string_view b);
+// It may give `enough` in place of a larger distance.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough = std::string_view::npos);
 // The choice that `typed` is most likely a slip for, if any is close enough.
 std::optional<std::string> nearest_name(std::string_view typed, const std::vector<std::string>& choices);
 // "; did you mean x?", or nothing: the tail of a message about an unknown name.

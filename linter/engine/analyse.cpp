@@ -42,7 +42,9 @@ Job analyse(Source source, const Context& context) {
 
 std::size_t work_of(const Job& job) {
   constexpr std::size_t for_a_directive = 128;
-  return job.source.text().size() + for_a_directive * job.header.directives.size() + job.body.work;
+  constexpr std::size_t for_a_problem = 512;
+  return job.source.text().size() + for_a_directive * job.header.directives.size() +
+         for_a_problem * job.header.problems.size() + job.body.work;
 }
 
 }  // namespace sbatchlint

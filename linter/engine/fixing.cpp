@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "linter/base/limits.h"
 #include "linter/engine/edits.h"
 #include "linter/shell/limits.h"
 
@@ -42,6 +43,7 @@ class Fixer {
 
   Fixed run(Source source, Fix::Safety boldest) {
     Fixed current = checked(std::move(source));
+    if (current.job.source.text().size() > max_bytes_to_fix) return current;
     // Safe fixes go first, since they change how the rest of the script is read.
     std::map<std::string, Count, std::less<>> fixes_by_text;
     while (may_go_on()) {
@@ -60,7 +62,7 @@ class Fixer {
   }
 
  private:
-  // However large the script, its safe fixes get one round.
+  // However costly the script, its safe fixes get one round.
   bool may_go_on() const { return analyses_ < most_analyses && (analyses_ == 1 || work_ < most_fixing_work); }
 
   Fixed checked(Source source) {

@@ -61,7 +61,8 @@ struct Body {
   bool complete_but_for_sources = true;  // `sourced` is all that is missing
   std::vector<Word> sourced;             // the files given to source or .
   std::optional<AnalysisLimit> limit;
-  std::size_t work = 0;  // what following the script cost
+  std::optional<Span> syntax_fault;  // the first thing that bash would refuse; what follows may be misread
+  std::size_t work = 0;              // what following the script cost
 
   std::vector<Assignment> assignments;  // in order; `export NAME` repeats the value that NAME has
   std::vector<VariableUse> uses;        // in order

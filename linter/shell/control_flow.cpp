@@ -39,6 +39,9 @@ Status Interpreter::run_text(TracedText text) {
   bool damaged = false;
   program.root = parse_outline(program.outline, damaged);
   if (damaged) lose_track();
+  if (const auto at = program.outline.first_fault; at && programs_.size() == 1) {
+    body_.syntax_fault = program.text.origin({*at, *at + 1});
+  }
   const Scope scope(*this);
   context_.text = &program.text;
   return run(program.root);

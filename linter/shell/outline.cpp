@@ -10,7 +10,8 @@
 namespace sbatchlint::shell {
 namespace {
 
-constexpr std::pair<std::string_view, std::string_view> closers[] = {{"if", "fi"}, {"do", "done"}, {"{", "}"}};
+constexpr std::pair<std::string_view, std::string_view> closers[] = {
+    {"if", "fi"}, {"while", "do"}, {"until", "do"}, {"do", "done"}, {"{", "}"}};
 // Longest first.
 constexpr std::string_view redirect_operators[] = {"&>>", "<<<", "<<-", "&>", "<<", ">>",
                                                    "<>",  ">&",  "<&",  ">|", "<",  ">"};
@@ -25,12 +26,17 @@ class Outliner {
     while (skip_lines(), at_ < script_.size()) {
       if (!read_operator() && !read_keyword()) read_command();
     }
-    if (!open_.empty()) note_fault();
+    if (!open_.empty()) note_fault(open_.back().begin);
     if (!outline_.is_one_run()) outline_.text += '\n';
     return std::move(outline_);
   }
 
  private:
+  struct Opening {
+    std::string_view closer;
+    std::size_t begin;
+  };
+
   char peek(std::size_t ahead = 0) const { return char_at(script_, at_ + ahead); }
   bool sees(std::string_view text) const { return script_.substr(at_).starts_with(text); }
   bool sees_word(std::string_view word) const { return sees(word) && ends_word(peek(word.size())); }
@@ -49,8 +55,9 @@ class Outliner {
     show(token);
     at_ += token.size();
   }
-  void note_fault() {
-    outline_.damaged = true;
+  void note_fault() { note_fault(at_); }
+  void note_fault(std::size_t at) {
+    if (!outline_.first_fault) outline_.first_fault = std::min(at, script_.size() - 1);
     if (++faults_ > max_syntax_faults) throw LimitReached{"too much of the script is not shell syntax"};
   }
   std::size_t closed(std::size_t end) {
@@ -188,14 +195,15 @@ class Outliner {
   }
 
   void owe(std::string_view closer) {
-    open_.push_back(closer);
+    open_.push_back({closer, at_ - 1});
     check_nesting(open_.size());
   }
 
   void close(std::string_view closer) {
-    if (open_.empty() || open_.back() != closer) {
+    if (open_.empty() || open_.back().closer != closer) {
+      note_fault();
       at_ += closer.size();
-      return note_fault();
+      return;
     }
     open_.pop_back();
     keep(closer);
@@ -255,6 +263,8 @@ class Outliner {
     skip_lines();
     if (peek() == ';') ++at_;
     show_as("for x;", phrase);
+    skip_lines();
+    after_for_ = sees_word("do");
   }
 
   void read_function_head() {
@@ -281,13 +291,16 @@ class Outliner {
     std::size_t size = 0;
     while (size < 9 && !ends_word(peek(size))) ++size;
     const std::string_view word = script_.substr(at_, size);
+    // A for loop in a while loop's condition has a `do` of its own.
+    if (word == "do" && !std::exchange(after_for_, false) && !open_.empty() && open_.back().closer == word)
+      open_.pop_back();
     for (const auto& [opener, closer] : closers) {
       if (word == opener) return open(opener, closer), true;
     }
     if (word == "time") return skip_time();
     if (is_one_of(word, {"fi", "done", "}", "esac"})) {
       close(word);
-    } else if (is_one_of(word, {"then", "elif", "else", "while", "until", "!"})) {
+    } else if (is_one_of(word, {"then", "elif", "else", "!"})) {
       keep(word);
     } else if (word == "for" || word == "select") {
       read_for_head();
@@ -306,9 +319,10 @@ class Outliner {
   std::size_t at_ = 0;
   std::size_t faults_ = 0;
   std::size_t stages_ = 0;
+  bool after_for_ = false;
   bool starts_statement_ = true;
-  Phrase* run_end_ = nullptr;                                      // null unless a run is the last thing shown
-  std::vector<std::string_view> open_;                             // the closers still owed
+  Phrase* run_end_ = nullptr;  // null unless a run is the last thing shown
+  std::vector<Opening> open_;
   std::vector<std::pair<Phrase*, std::size_t>> awaited_heredocs_;  // their bodies start on the next line
 };
 

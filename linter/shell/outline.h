@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,9 +38,9 @@ struct Outline {
 
   std::string text;
   std::deque<Phrase> phrases;
-  Places heads;     // by where their node begins
-  Places trailers;  // redirects, by where their compound command ends
-  bool damaged = false;
+  Places heads;                            // by where their node begins
+  Places trailers;                         // redirects, by where their compound command ends
+  std::optional<std::size_t> first_fault;  // the offset in the script of what bash would refuse
 
   bool is_one_run() const { return heads.size() == 1 && (text == "x ; " || text == "x "); }
 };

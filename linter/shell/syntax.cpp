@@ -173,7 +173,7 @@ class TreeReader {
 }  // namespace
 
 Node parse_outline(const Outline& outline, bool& damaged) {
-  damaged = outline.damaged;
+  damaged = outline.first_fault.has_value();
   // Most substitutions, and many scripts, have no structure to parse.
   if (outline.is_one_run()) {
     Node run;

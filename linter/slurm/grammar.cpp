@@ -98,7 +98,7 @@ constexpr GrammarRow grammar_rows[] = {
     {Grammar::gres, fault_of<parse_gres>, "gpu:COUNT or gpu:TYPE:COUNT", true},
     {Grammar::gres_flags, fault_of<is_gres_flags>, "enforce-binding or disable-binding"},
     {Grammar::hint, fault_of<is_hint>, "compute_bound, memory_bound, multithread or nomultithread", true},
-    {Grammar::hosts, fault_of<is_host_list>, "node names such as node01,node02 or node[01-04]", true},
+    {Grammar::hosts, host_list_fault, "node names such as node01,node02 or node[01-04]", true},
     {Grammar::job_name, job_name_fault, "a name of at most 1,024 bytes", true},
     {Grammar::limits, fault_of<is_limit_list>, "ALL, NONE, or a list of limits such as STACK,NOFILE"},
     {Grammar::login_mode, fault_of<is_login_mode>, "the option alone"},

@@ -102,7 +102,10 @@ class OptionParser {
 
   void read_letters() {
     const std::string& text = word().text;
+    std::string flags;
     for (std::size_t at = 1; at < text.size(); ++at) {
+      if (is_any(text[at], flags)) continue;  // -vvv means no more to us than -v
+      flags += text[at];
       ParsedOption& parsed = start({'-', text[at]});
       const auto option = std::ranges::find(vocabulary_.options, text[at], &Option::letter);
       if (option == vocabulary_.options.end()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "linter/slurm/dialect.h"
@@ -9,7 +11,8 @@ namespace sbatchlint::slurm {
 
 bool is_date(std::string_view text);
 bool is_dependency(std::string_view text, Dialect dialect);
-bool is_host_list(std::string_view text);
+// Nothing for a valid list; otherwise the reason, which may be empty.
+std::optional<std::string> host_list_fault(std::string_view text, Dialect dialect);
 bool is_signal(std::string_view text, Dialect dialect);
 bool is_mail_type(std::string_view text);
 bool is_sampling(std::string_view text);

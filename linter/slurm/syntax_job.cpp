@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <span>
 
+#include "linter/base/format.h"
 #include "linter/slurm/cursor.h"
 #include "linter/slurm/quantities.h"
 #include "linter/slurm/syntax.h"
@@ -35,11 +37,13 @@ bool take_condition(Cursor& cursor) {
   return true;
 }
 
-bool is_host_range(std::string_view range) {
+// How many hosts "01-04" or "7" stands for.
+std::optional<Count> size_of_host_range(std::string_view range) {
   const auto ends = split(range, '-');
   const auto first = number_between(ends.front(), 0, largest_int);
   const auto last = ends.back().empty() ? first : number_between(ends.back(), 0, largest_int);
-  return ends.size() <= 2 && !ends.front().empty() && first && last >= first;
+  if (ends.size() > 2 || ends.front().empty() || !first || last < first) return std::nullopt;
+  return *last - *first + 1;
 }
 
 bool is_signal_name(std::string_view text, Dialect dialect) {
@@ -63,12 +67,19 @@ bool is_dependency(std::string_view text, Dialect dialect) {
   return cursor.done();
 }
 
-bool is_host_list(std::string_view text) {
-  if (has(text, "/") || has(text, "{")) return true;  // a file, or a choice that the controller makes
+std::optional<std::string> host_list_fault(std::string_view text, Dialect) {
+  constexpr Count most_in_a_range = 65'536;
+  if (has(text, "/") || has(text, "{")) return std::nullopt;  // a file, or a choice that the controller makes
   const auto parts = split(text, '[');
-  return std::all_of(parts.begin() + 1, parts.end(), [](std::string_view part) {
-    return has(part, "]") && std::ranges::all_of(split(part.substr(0, part.find(']')), ','), is_host_range);
-  });
+  for (const std::string_view part : std::span(parts).subspan(1)) {
+    if (!has(part, "]")) return "";
+    for (const std::string_view range : split(part.substr(0, part.find(']')), ',')) {
+      const auto size = size_of_host_range(range);
+      if (!size) return "";
+      if (*size > most_in_a_range) return strf("one range can name at most {} hosts", most_in_a_range);
+    }
+  }
+  return std::nullopt;
 }
 
 bool is_signal(std::string_view text, Dialect dialect) {

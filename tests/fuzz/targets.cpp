@@ -80,10 +80,11 @@ void slurm_values(std::string_view input) {
   parse_node_layout(input);
   static_cast<void>(parse_array(input));
   static_cast<void>(parse_task_resources(input));
-  parse_with({is_date, is_host_list, is_mail_type, is_sampling, is_profile, is_limit_list, is_memory_update,
-              is_distribution, is_hint, is_gpu_frequency, is_resource_binding},
+  parse_with({is_date, is_mail_type, is_sampling, is_profile, is_limit_list, is_memory_update, is_distribution, is_hint,
+              is_gpu_frequency, is_resource_binding},
              input);
   for (const Dialect dialect : both_dialects) {
+    host_list_fault(input, dialect);
     static_cast<void>(parse_nodes(input, dialect));
     parse_with({is_dependency, is_signal, is_cpu_frequency, is_gpu_binding, is_memory_binding, is_gres_flags}, input,
                dialect);

@@ -163,6 +163,25 @@ TEST_CASE("shell: what cannot be seen makes the body incomplete") {
   CHECK(analyse("#!/usr/bin/env python3\nimport os\n").body.commands.empty());
 }
 
+TEST_CASE("shell: only a recursion that nothing can end is a limit") {
+  CHECK(body_of("f() { g; }\ng() { f; }\nf").limit);
+  for (const char* script : {"f() { [ $1 -gt 0 ] && f $(($1 - 1)); }\nf 3", "f() { if a; then return; fi; f; }\nf",
+                             "f() { for d in */; do f; done; }\nf", "conda() { unset -f conda; conda $1; }\nconda a",
+                             "srun() { command srun -l $1; }\nsrun a", "f() { f; }"}) {
+    INFO(script);
+    CHECK_FALSE(body_of(script).limit);
+  }
+}
+
+TEST_CASE("analysis-limit: broken syntax is not called clean") {
+  const RuleTester rule{"analysis-limit"};
+  CHECK(rule.reports("a\necho \"b\n#    ^ never closed\nsrun c").severity == Severity::note);
+  rule.reports("a\n if a; then\n# ^ never closed\nb");
+  rule.accepts("while for a in b; do c; done; do d; done");
+  rule.accepts("#!/bin/zsh\nfor a (b c) d");
+  rule.accepts("#SBATCH -p {{partition}}\ncd <folder>");
+}
+
 TEST_CASE("shell: past a limit, the analysis stops and says so") {
   std::string calls = "f0() { a; }\n";
   for (int i = 1; i < 19; ++i) calls += strf("f{0}() {{ f{1}; f{1}; }}\n", i, i - 1);

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <exception>
@@ -215,11 +217,21 @@ constexpr Subcommand subcommands[] = {
      }},
 };
 
+// For a word that is taken for a script, although there is no such file.
+void hint_at_command(const std::string& word) {
+  if (access(word.c_str(), F_OK) == 0) return;
+  std::vector<std::string> names{"--help"};
+  for (const Subcommand& command : subcommands) names.emplace_back(command.name);
+  const auto meant = word == "help" ? names.front() : nearest_name(word, names);
+  if (meant && !word.starts_with('-')) mention("there is no command " + word + "; did you mean " + *meant + "?");
+}
+
 // `sbatchlint job.sh` means `sbatchlint lint job.sh`. CLI11 wants the words in reverse.
 std::vector<std::string> with_default_command(int argc, char** argv) {
   std::vector<std::string> words(std::make_reverse_iterator(argv + argc), std::make_reverse_iterator(argv + 1));
   if (words.empty() || is_one_of(words.back(), {"-h", "--help", "--version"})) return words;
   if (std::ranges::find(subcommands, words.back(), &Subcommand::name) == std::end(subcommands)) {
+    hint_at_command(words.back());
     words.emplace_back("lint");
   }
   return words;

@@ -20,13 +20,16 @@ int list_rules() {
 
 int explain_rule(const std::string& name) {
   std::vector<std::string> names;
+  std::vector<std::string> family;
   for (const RuleEntry& entry : all_rules()) {
     if (equal_ignoring_case(entry.rule->name, name)) {
       print(entry.page);
       return exit_clean;
     }
     names.emplace_back(entry.rule->name);
+    if (equal_ignoring_case(entry.family, name)) family.push_back(names.back());
   }
+  if (!family.empty()) return trouble(strf("{} is a family; name one of its rules: {}", name, join(family, ", ")));
   return trouble(strf("there is no rule \"{}\" (see `sbatchlint rules`){}", name, did_you_mean(name, names)));
 }
 

@@ -9,9 +9,6 @@
 namespace sbatchlint::lsp {
 namespace {
 
-// More than anyone reads, and few enough for any editor.
-constexpr std::size_t most_findings = 1000;
-
 // What is left of the settings when the cluster's name, or else a whole file, is at fault.
 cli::Setup fallback_setup(const Source& source, const std::optional<std::string>& cluster) {
   if (const auto setup = cli::SettingsFinder({.cluster = "none"}).setup_for(source)) return *setup;
@@ -47,7 +44,6 @@ Check check_document(const Document& document, const std::optional<std::string>&
 
   check.job = analyse(std::move(source), check.context);
   check.findings = run_rules(*check.job, all_rules(), check.selection);
-  if (check.findings.size() > most_findings) check.findings.resize(most_findings);
   if (found) return check;
   if (auto fault = fault_in_cluster_comment(check.job->source, found.error().message)) {
     check.findings.push_back(std::move(*fault));
