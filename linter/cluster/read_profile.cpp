@@ -29,7 +29,7 @@ void read_site_identity(TomlReader& top, Cluster& cluster) {
   cluster.title = top.text("title").value_or("");
   cluster.date = top.text("date").value_or("");
   cluster.sources = top.texts("sources");
-  cluster.host_patterns = top.texts("hosts");
+  top.texts("hosts");  // only checked: it is read by itself, to choose among the profiles
   cluster.help_url = top.text("help_url").value_or("");
   cluster.contact = top.text("contact").value_or("");
   cluster.notes = top.texts("notes");

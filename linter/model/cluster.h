@@ -125,7 +125,6 @@ struct Cluster {
 
   std::string date;  // when the facts were last checked
   std::vector<std::string> sources;
-  std::vector<std::string> host_patterns;  // of the machines from which jobs are submitted; * is any text
   std::string contact;
   std::vector<std::string> notes;  // the site's advice, in sentences
   ReportedFacts reported;

@@ -68,7 +68,6 @@ struct Request {
   Value<Count> sockets_per_node;
   Value<Count> cores_per_socket;
   Value<Count> threads_per_core;  // also set by --hint=nomultithread
-  Value<Count> specialized_cores;
 
   Value<MiB> memory_per_node;  // 0 is all of a node's memory
   Value<MiB> memory_per_cpu;

@@ -27,7 +27,6 @@ constexpr Field<Count> count_fields[] = {
     {"--sockets-per-node", &Request::sockets_per_node},
     {"--cores-per-socket", &Request::cores_per_socket},
     {"--threads-per-core", &Request::threads_per_core},
-    {"--core-spec", &Request::specialized_cores},
 };
 constexpr Field<MiB> memory_fields[] = {
     {"--mem", &Request::memory_per_node},

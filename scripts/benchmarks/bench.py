@@ -46,7 +46,7 @@ class Bench:
 
     def compare(self, commands: Mapping[str, Command], environment: Mapping[str, str] = os.environ) -> dict[str, Run]:
         """The median times and the most memory of each. They take turns, so that all meet the same load."""
-        rounds = [{name: self.run(command, environment) for name, command in commands.items()} for _ in range(self.runs)]
+        rounds = [{name: self.run(words, environment) for name, words in commands.items()} for _ in range(self.runs)]
         results = {}
         for name, command in commands.items():
             runs = [one[name] for one in rounds]

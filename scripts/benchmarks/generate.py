@@ -11,7 +11,7 @@ PASSAGES = [
     'DATA=/bigdata/lab/project@\nOUT="$DATA/results/$SLURM_JOB_ID"\nmkdir -p "$OUT"\ncd "$OUT" || exit 1\n',
     "export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK\nexport PYTHONPATH=$HOME/code@:$PYTHONPATH\n",
     "module purge\nmodule load miniconda3\nsource activate env@\n",
-    "srun python train.py \\\n  --data $HOME/data@ \\\n  --epochs @ --batch-size 64 \\\n  --lr 3e-4 > train@.log 2>&1\n",
+    "srun python train.py \\\n  --data $HOME/data@ \\\n  --epochs @ --batch-size 64 \\\n  --lr 0.01 > run@.log 2>&1\n",
     'for sample in inputs/set@/*.fq; do\n  name=$(basename "$sample" .fq)\n  align -o "$name.bam" "$sample"\ndone\n',
     'if [ ! -f "model@.pt" ]; then\n  echo "no model@.pt" >&2\n  exit 1\nfi\n',
     "grep -v '^#' table@.tsv | cut -f 2 | sort | uniq -c > counts@.txt\n",
@@ -58,8 +58,9 @@ def cluster_profile(groups: int) -> str:
     text += "".join(f'[partition.lab{number}]\nmax_time = "7-00:00:00"\n' for number in range(groups // 10))
     for number in range(groups):
         card = random.choice(["", "a100", "l40s"])
+        kind = "gpu" if card else "amd"
         text += (
-            f'[[nodes]]\nnames = "r{number}n[01-16]"\npartitions = ["{"gpu" if card else "amd"}", "lab{number // 10}"]\n'
+            f'[[nodes]]\nnames = "r{number}n[01-16]"\npartitions = ["{kind}", "lab{number // 10}"]\n'
             f'cpus = {random.choice([32, 64, 128])}\nmemory = {128_000 + number}\nfeatures = ["rack{number}"]\n'
         )
         text += f'gres = "gpu:{card}:{random.choice([2, 4, 8])}"\n' if card else ""

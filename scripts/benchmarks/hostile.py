@@ -96,8 +96,9 @@ def limits(bench: Bench) -> None:
     runs: dict[str, Run] = {}
     for name, hostile in SCRIPTS.items():
         path.write_text(hostile.text())
-        command = [*MEMORY_CAP, bench.program, "--cluster", hostile.cluster, path]
-        tries = [bench.run([*command, *way]) for way in ([], ["--format=json"], ["--diff", "--unsafe-fixes"])]
+        command: Command = [*MEMORY_CAP, bench.program, "--cluster", hostile.cluster, path]
+        ways = ["--format=text"], ["--format=json"], ["--diff", "--unsafe-fixes"]
+        tries = [bench.run([*command, *way]) for way in ways]
         runs[name] = max(tries, key=lambda run: (run.status > 1, run.wall))
     print_runs(runs)
     failed = [name for name, run in runs.items() if run.status > 1]

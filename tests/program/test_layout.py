@@ -20,7 +20,7 @@ def folders_used():
     for name, rest in re.findall(r"sbatchlint_library\((\w+)(.*)\)", (ROOT / "linter/CMakeLists.txt").read_text()):
         direct = rest.split("HIDES")[0].split()[1:]
         uses[f"linter/{name}"] = {f"linter/{name}"}.union(*(uses[f"linter/{other}"] for other in direct))
-    (linked,) = re.findall(r"target_link_libraries\(sbatchlint_rules (.*)\)", (ROOT / "rules/CMakeLists.txt").read_text())
+    (linked,) = re.findall(r"link_libraries\(sbatchlint_rules (.*)\)", (ROOT / "rules/CMakeLists.txt").read_text())
     uses["rules"] = {"rules"}.union(*(uses[f"linter/{name}"] for name in re.findall(r"sbatchlint_(\w+)", linked)))
     return uses
 
