@@ -58,8 +58,6 @@ Count host_ranges_in(std::string_view list) {
   return ranges;
 }
 
-Count count_shared(const HostList& few, const HostList& many) { return few.count() - few.without(many).count(); }
-
 HostList hosts_of(std::span<const std::size_t> groups, const Cluster& cluster) {
   std::string names;
   for (const std::size_t index : groups) {

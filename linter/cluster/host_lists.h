@@ -14,9 +14,6 @@ std::vector<std::string_view> host_patterns(std::string_view list);
 // How many ranges HostList::parse makes of a list, found without making them: rack[1-8]n[01-40] is eight.
 Count host_ranges_in(std::string_view list);
 
-// How many hosts two lists share. It is quick when `few` is short, however long `many` is.
-Count count_shared(const HostList& few, const HostList& many);
-
 // The hosts of some node groups together.
 HostList hosts_of(std::span<const std::size_t> groups, const Cluster& cluster);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "linter/cluster/host_lists.h"
 #include "linter/cluster/solver/capacity.h"
 #include "linter/cluster/solver/features.h"
 
@@ -22,10 +21,11 @@ Pool pool_of(std::size_t index, const Demand& demand, const Site& site) {
   const NodeGroup& group = site.cluster.node_groups[index];
   Pool pool{.group = index, .nodes = site.fact(group.count, group.reported, "count").value_or(unbounded)};
   if (group.hosts.empty() || (!demand.required_hosts && !demand.allowed_hosts && !demand.excluded_hosts)) return pool;
-  const HostList usable = demand.excluded_hosts ? group.hosts.without(demand.excluded_hosts->list) : group.hosts;
-  pool.nodes = demand.allowed_hosts ? count_shared(usable, demand.allowed_hosts->list) : usable.count();
-  if (demand.required_hosts) pool.required = count_shared(group.hosts, demand.required_hosts->list);
-  if (pool.required > 0 && count_shared(usable, demand.required_hosts->list) < pool.required) pool.nodes = 0;
+  NamedInGroup named = site.named[index];
+  if (!demand.excluded_hosts) named.excluded = named.both = 0;
+  pool.nodes = demand.allowed_hosts ? named.required - named.both : group.hosts.count() - named.excluded;
+  if (demand.required_hosts) pool.required = named.required;
+  if (demand.required_hosts && named.both > 0) pool.nodes = 0;
   return pool;
 }
 

@@ -30,18 +30,16 @@ PartitionSize size_of(const Partition& partition, const Site& site) {
 // The required nodes that are known to be in other partitions only.
 std::optional<Obstacle> hosts_outside(const Partition& partition, const Demand& demand, const Site& site) {
   if (!demand.required_hosts || partition.groups.empty()) return std::nullopt;
-  const HostList& required = demand.required_hosts->list;
   std::vector<std::size_t> holding;
   Count inside = 0;
   for (const std::size_t index : partition.groups) {
     const NodeGroup& group = site.cluster.node_groups[index];
     if (group.hosts.empty() || !site.trusts(group.reported, "partitions")) return std::nullopt;
-    const Count shared = count_shared(group.hosts, required);
-    if (shared > 0) holding.push_back(index);
-    inside = plus(inside, shared);
+    if (site.named[index].required > 0) holding.push_back(index);
+    inside = plus(inside, site.named[index].required);
   }
   if (inside >= demand.required_hosts->count) return std::nullopt;
-  const HostList outside = required.without(hosts_of(holding, site.cluster));
+  const HostList outside = demand.required_hosts->list.without(hosts_of(holding, site.cluster));
   return {{.kind = Obstacle::Kind::node_list, .name = outside.text(), .partition = &partition}};
 }
 

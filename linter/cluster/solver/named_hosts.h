@@ -2,9 +2,10 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "linter/base/hostlist.h"
-#include "linter/model/request.h"
+#include "linter/model/cluster.h"
 
 namespace sbatchlint::cluster {
 
@@ -26,5 +27,15 @@ struct NamedHosts {
   SharedHosts required;
   SharedHosts excluded;
 };
+
+// How many nodes of one group a request names.
+struct NamedInGroup {
+  Count required = 0;
+  Count excluded = 0;
+  Count both = 0;
+};
+
+// One for each of Cluster::node_groups, or none when the request names no node.
+std::vector<NamedInGroup> count_in_groups(const NamedHosts& named, const Cluster& cluster);
 
 }  // namespace sbatchlint::cluster

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
+#include "linter/cluster/solver/named_hosts.h"
 #include "linter/model/cluster.h"
 
 // The solver is optimistic: a fact or a value that is unknown is taken to be whatever lets the job run.
@@ -38,6 +40,7 @@ struct Site {
   const Cluster& cluster;
   Behaviour behaviour;
   bool trusts_reports = true;
+  std::span<const NamedInGroup> named;  // filled in for a request that is judged and names nodes
 
   bool trusts(const ReportedFacts& reported, std::string_view key) const {
     return trusts_reports || !reported.covers(key);

@@ -124,15 +124,18 @@ Verdict judge_lsf(const Request& request, const NamedHosts& hosts, Partitions pa
 }  // namespace
 
 Judge::Judge(const Request& request, const Cluster& cluster)
-    : cluster_(cluster), behaviours_(behaviours_of(cluster.slurm_release)), hosts_(request) {}
+    : cluster_(cluster),
+      behaviours_(behaviours_of(cluster.slurm_release)),
+      hosts_(request),
+      named_(count_in_groups(hosts_, cluster)) {}
 
 Verdict Judge::operator()(const Request& request, Partitions partitions, bool trust_reports) const {
   if (cluster_.scheduler == Scheduler::lsf) {
-    return judge_lsf(request, hosts_, partitions, {cluster_, Behaviour{}, trust_reports});
+    return judge_lsf(request, hosts_, partitions, {cluster_, Behaviour{}, trust_reports, named_});
   }
   std::optional<Verdict> agreed;
   for (const Behaviour& behaviour : behaviours_) {
-    Verdict verdict = judge_release(request, hosts_, partitions, {cluster_, behaviour, trust_reports});
+    Verdict verdict = judge_release(request, hosts_, partitions, {cluster_, behaviour, trust_reports, named_});
     if (!verdict.misfit) return verdict;
     // The older release's obstacle is kept: it is the one that no release lets through.
     if (agreed) {

@@ -31,6 +31,7 @@ class Judge {
   const Cluster& cluster_;
   std::vector<Behaviour> behaviours_;
   NamedHosts hosts_;
+  std::vector<NamedInGroup> named_;
 };
 
 }  // namespace sbatchlint::cluster
