@@ -75,9 +75,10 @@ nodes = [{ names = "n[1-999999999]", cpus = 1099511627776, gres = "gpu:x:9999999
   const auto findings_for = [&](std::string_view options) {
     return describe(lint(strf("#!/bin/bash\n#SBATCH {}\nsrun ./program\n", options), setup));
   };
-  CHECK_FALSE(has(findings_for("-w n[1-999999999]"), "error"));
-  CHECK(has(findings_for("-w n[1-1000000000]"), "no node named n1000000000"));
-  CHECK(has(findings_for("-x n[1-999999999] -c 8"), "too-many-cpus"));
+  CHECK(has(findings_for("-w n[1-999999999]"), "one range can name at most 65536 hosts"));
+  CHECK_FALSE(has(findings_for("-w n[1-65536]"), "error"));
+  CHECK(has(findings_for("-w n[999999999-1000000000]"), "no node named n1000000000"));
+  CHECK(has(findings_for("-w m[1-65536] -c 8"), "too-many-cpus"));
 }
 
 TEST_CASE("cluster of many groups and partitions gives exact and short findings") {
