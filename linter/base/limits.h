@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// How much of one script is read. Each is far above real use; docs/limits.md lists them with the other limits.
+// How much of one input is read. Each is far above real use; docs/limits.md lists them with the other limits.
 namespace sbatchlint {
 
 constexpr int max_script_lines = 200'000;
@@ -12,5 +12,7 @@ constexpr std::size_t max_submissions = 5000;
 constexpr int max_submission_depth = 3;
 constexpr std::size_t max_findings = 1000;
 constexpr std::size_t max_bytes_to_fix = std::size_t{4} << 20;
+
+constexpr std::size_t largest_toml = std::size_t{4} << 20;
 
 }  // namespace sbatchlint

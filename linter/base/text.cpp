@@ -82,6 +82,7 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 }
 
 std::optional<double> parse_decimal(std::string_view text) {
+  if (const auto whole = parse_integer(text)) return static_cast<double>(*whole);  // strtod is slow
   if (text.empty() || text.size() > 40 || text.find_first_not_of("-.0123456789") != std::string_view::npos) {
     return std::nullopt;
   }

@@ -8,14 +8,17 @@
 #include <deque>
 
 #include "linter/base/format.h"
+#include "linter/base/limits.h"
 #include "linter/base/text.h"
 #include "linter/base/toml.h"
 
 namespace sbatchlint {
 namespace {
 
-// toml++ follows a dotted key by recursion, and sets no limit of its own.
+// toml++ sets no limits of its own. It follows a dotted key by recursion, and for each dot or [[heading]] it may
+// search all the earlier ones.
 constexpr std::size_t most_key_parts = 32;
+constexpr std::size_t most_dots_and_headings = 80'000;
 
 // The end of the string or comment that starts at `at`.
 std::size_t end_of_text(std::string_view toml, std::size_t at) {
@@ -29,12 +32,16 @@ std::size_t end_of_text(std::string_view toml, std::size_t at) {
   return toml.size();
 }
 
-std::optional<Error> overlong_key(std::string_view toml) {
-  constexpr ByteSet matters("#\"'.,=\n");
-  for (std::size_t at = 0, parts = 1; (at = matters.first_in(toml, at)) < toml.size();) {
+std::optional<Error> beyond_limits(std::string_view toml) {
+  if (toml.size() > largest_toml) return Error{strf("the file is larger than {} MiB", largest_toml >> 20)};
+  constexpr ByteSet matters("#\"'.,=[\n");
+  for (std::size_t at = 0, parts = 1, marks = 0; (at = matters.first_in(toml, at)) < toml.size();) {
     if (is_any(toml[at], "#\"'")) {
       at = end_of_text(toml, at);
       continue;
+    }
+    if ((toml[at] == '.' || toml.substr(at).starts_with("[[")) && ++marks > most_dots_and_headings) {
+      return Error{strf("the file has more than {} dots and [[headings]]", most_dots_and_headings)};
     }
     parts = toml[at++] == '.' ? parts + 1 : 1;
     if (parts <= most_key_parts) continue;
@@ -102,7 +109,7 @@ class Storage {
 }  // namespace
 
 Result<TomlDocument> parse_toml(std::string_view text) {
-  if (const auto error = overlong_key(text)) return *error;
+  if (const auto error = beyond_limits(text)) return *error;
   try {
     const auto storage = std::make_shared<Storage>();
     return TomlDocument{storage->add(toml::parse(text)), storage};

@@ -7,12 +7,9 @@
 // How large a cluster's description may be. Each bound is far above any real site, and keeps time and memory small.
 namespace sbatchlint::cluster {
 
-constexpr std::size_t largest_profile = std::size_t{4} << 20;
 constexpr std::size_t most_profile_values = 500'000;
-constexpr std::size_t most_dots_and_headings = 80'000;
-constexpr std::size_t most_tables = 20'000;  // of partitions, of node groups, of GPUs and of limits
-constexpr std::size_t most_list_items = 1'000;
-constexpr std::size_t most_table_keys = 100;
+constexpr std::size_t most_tables = 20'000;     // of partitions, of node groups, of GPUs and of limits
+constexpr std::size_t most_list_items = 1'000;  // or keys, in any other table
 constexpr std::size_t longest_name = 255;
 constexpr Count most_links = 200'000;  // from nodes and policies to partitions, and from aliases to nodes
 constexpr Count most_host_ranges = 100'000;

@@ -78,7 +78,6 @@ std::vector<Error> first_mistakes(std::vector<Error> errors) {
 }  // namespace
 
 Result<Cluster, std::vector<Error>> read_profile(std::string_view toml, const Catalogue& catalogue) {
-  if (const auto error = profile::oversized_text(toml)) return std::vector{*error};
   const auto document = parse_toml(toml);
   if (!document) return std::vector{document.error()};
   return read_profile(*document, catalogue);

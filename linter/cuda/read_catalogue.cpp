@@ -37,8 +37,10 @@ std::vector<Target> targets_at(TomlReader& row, std::string_view key) {
 
 std::vector<GpuModel> read_slices(TomlReader& row, const GpuModel& card) {
   std::vector<GpuModel> slices;
-  for (const std::string& profile : words_at(row, "mig")) {
-    const auto memory = parse_size(split(profile, '.').back());
+  const std::vector<std::string> profiles = words_at(row, "mig");
+  slices.reserve(profiles.size());
+  for (const std::string& profile : profiles) {
+    const auto memory = parse_size(std::string_view(profile).substr(profile.rfind('.') + 1));
     if (!memory) row.fail("mig", strf("{} is not a MIG profile such as 1g.10gb", profile));
     slices.push_back({.name = card.name + " " + profile,
                       .short_name = card.short_name + "_" + profile,
@@ -143,6 +145,7 @@ Result<Catalogue> read_catalogue(const TomlValue& gpus_toml, const TomlValue& cu
   const auto read_gpus = [&](TomlReader& file) {
     catalogue.filler_words = file.texts("filler_words");
     catalogue.form_factors = file.texts("form_factors");
+    if (const TomlValue* rows = file.any("gpu")) catalogue.gpus.reserve(rows->children.size());
     file.tables("gpu", [&](TomlReader& row) { catalogue.gpus.push_back(read_gpu(row)); });
   };
   const auto read_toolkits = [&](TomlReader& file) {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <tuple>
 
 #include "linter/base/limits.h"
@@ -33,6 +34,14 @@ std::vector<Finding> merged(std::vector<Finding> found) {
   return {std::move(one)};
 }
 
+void report_limit(const Submission& submission, const std::string& reason, std::span<const RuleEntry> rules,
+                  std::vector<Finding>& found) {
+  const std::string message = "this and what the script submits later were not checked, because " + reason;
+  if (Finding* finding = report_as(limit_rule, rules, found, submission.pieces.front().outer, message)) {
+    finding->leads_to("a fault there may have been missed").advise("put the jobs in files of their own");
+  }
+}
+
 // Runs the rules on a script, and on each job that it submits.
 class Checker {
  public:
@@ -42,17 +51,18 @@ class Checker {
       Findings out(*entry.rule, found);
       entry.rule->check(job, out);
     }
+    // A task farm has thousands of steps with the same options.
+    std::map<std::tuple<std::string, std::string, std::string, Submission::Extent>, std::vector<Finding>> checked;
     for (const Submission& submission : submissions_of(job)) {
-      if (const auto reason = limit_before(submission, depth)) {
-        if (Finding* finding =
-                report_as(limit_rule, rules, found, submission.pieces.front().outer,
-                          "this and what the script submits later were not checked, because " + *reason)) {
-          finding->leads_to("a fault there may have been missed").advise("put the jobs in files of their own");
-        }
+      const auto [entry, is_new] =
+          checked.try_emplace({submission.program, submission.script, submission.arguments, submission.extent});
+      if (const auto reason = is_new ? limit_before(submission, depth) : std::nullopt) {
+        report_limit(submission, *reason, rules, found);
         break;
       }
-      for (Finding& finding : merged(check_submission(job, submission, rules, depth + 1))) {
-        if (auto carried = submission.carried_out(std::move(finding))) found.push_back(std::move(*carried));
+      if (is_new) entry->second = merged(check_submission(job, submission, rules, depth + 1));
+      for (const Finding& finding : entry->second) {
+        if (auto carried = submission.carried_out(finding)) found.push_back(std::move(*carried));
       }
     }
     return found;
@@ -63,7 +73,7 @@ class Checker {
     if (depth >= max_submission_depth && submission.extent != Submission::Extent::options_alone) {
       return strf("jobs submit jobs more than {} deep", max_submission_depth);
     }
-    if (++submissions_ > max_submissions) return strf("it starts more than {} jobs and steps", max_submissions);
+    if (++submissions_ > max_submissions) return strf("it starts more than {} different jobs and steps", max_submissions);
     if (work_ > shell::max_work) return "they hold too many commands";
     return std::nullopt;
   }

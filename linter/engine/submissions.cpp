@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "linter/base/limits.h"
 #include "linter/lsf/options.h"
 #include "linter/slurm/client_command.h"
 
@@ -66,7 +65,6 @@ class SubmissionFinder {
       if (is_one_of(command.name(), {"sbatch", "salloc", "srun", "bsub"})) take_command(command, previous);
       note_written_files(command);
       previous = &command;
-      if (found_.size() > max_submissions) break;
     }
     return std::move(found_);
   }

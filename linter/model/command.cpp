@@ -1,7 +1,5 @@
 #include "linter/model/command.h"
 
-#include "linter/base/text.h"
-
 namespace sbatchlint {
 
 std::string Word::symbolic() const {
@@ -21,8 +19,12 @@ std::string Word::symbolic() const {
 }
 
 std::string_view Command::name() const {
-  const std::string_view program = base_name(words.front().text);
-  return program.find(unknown_text) == std::string_view::npos ? program : std::string_view{};
+  const std::string_view path = words.front().text;
+  std::size_t begin = path.size();
+  for (; begin > 0 && path[begin - 1] != '/'; --begin) {
+    if (path[begin - 1] == unknown_text) return {};
+  }
+  return path.substr(begin);
 }
 
 const Wrapper* Command::wrapper(std::string_view wrapper_name) const {

@@ -8,9 +8,12 @@ namespace sbatchlint {
 
 bool is_listed(std::string_view word, std::string_view list) {
   if (word.empty()) return false;
-  for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  // It looks for the last character, since in a list of options the first is everywhere.
+  const std::size_t last = word.size() - 1;
+  for (auto at = list.find(word.back(), last); at != std::string_view::npos; at = list.find(word.back(), at + 1)) {
+    const std::size_t begin = at - last;
+    const bool is_item = (begin == 0 || list[begin - 1] == ' ') && (at + 1 == list.size() || list[at + 1] == ' ');
+    if (is_item && list.substr(begin, word.size()) == word) return true;
   }
   return false;
 }

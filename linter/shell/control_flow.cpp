@@ -44,7 +44,10 @@ Status Interpreter::run_text(TracedText text) {
   }
   const Scope scope(*this);
   context_.text = &program.text;
-  return run(program.root);
+  const std::size_t definitions = definitions_;
+  const Status status = run(program.root);
+  if (definitions_ == definitions) programs_.pop_back();  // no function points into it
+  return status;
 }
 
 Status Interpreter::run(const Node& node) {
@@ -74,6 +77,7 @@ Status Interpreter::run_in_foreground(const Node& node) {
     case Node::Kind::cases: run_cases(node); break;
     case Node::Kind::function:
       if (node.children.empty()) break;
+      ++definitions_;
       functions_[std::string(typed(node.phrase->words[0]))] = {&node.children.back(), context_.text};
       break;
     case Node::Kind::damaged:

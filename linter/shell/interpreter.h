@@ -175,6 +175,7 @@ class Interpreter {
   std::map<std::string, Function, std::less<>> functions_;
   std::vector<Call> calls_;
   std::size_t turns_ = 0;  // counts what could end a recursion: tests, loops, and changes to the functions
+  std::size_t definitions_ = 0;
   std::size_t pipelines_ = 0;
   std::size_t depth_ = 0;
   bool exports_all_ = false;      // set -a

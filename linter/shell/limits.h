@@ -40,7 +40,7 @@ class Budget {
 
   void spend(std::size_t work) {
     spent_ += work;
-    if (spent_ > max_work) throw LimitReached{"the script's variables and functions expand to too much text"};
+    if (spent_ > max_work) throw LimitReached{"the script is too long once its variables and functions are expanded"};
   }
 
  private:

@@ -71,8 +71,9 @@ class OptionParser {
       takes = its_takes;
     };
     for (const Option& option : vocabulary_.options) {
-      // Every name starts with two dashes, so the third character rules most of them out.
-      const bool may_match = parsed.name.size() == 2 || option.name[2] == parsed.name[2];
+      // Every name starts with dashes, so the last character is the quick test.
+      const std::size_t last = parsed.name.size() - 1;
+      const bool may_match = last < option.name.size() && option.name[last] == parsed.name[last];
       if (may_match && option.exists_in(vocabulary_.release)) consider(option.name, &option, option.takes);
     }
     for (const std::string& plugin : vocabulary_.plugin_options) {

@@ -9,7 +9,7 @@ PASSAGES = [
     "# To resume, set CHECKPOINT to a folder of run @ and submit again.\n# See the group's notes for the settings.\n",
     'echo "Job $SLURM_JOB_ID, stage @, started on $(hostname) at $(date)"\n',
     'DATA=/bigdata/lab/project@\nOUT="$DATA/results/$SLURM_JOB_ID"\nmkdir -p "$OUT"\ncd "$OUT" || exit 1\n',
-    "export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK\nexport PYTHONPATH=$HOME/code@:$PYTHONPATH\n",
+    "export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK\nexport PYTHONPATH=$HOME/code@:$HOME/shared\n",
     "module purge\nmodule load miniconda3\nsource activate env@\n",
     "srun python train.py \\\n  --data $HOME/data@ \\\n  --epochs @ --batch-size 64 \\\n  --lr 0.01 > run@.log 2>&1\n",
     'for sample in inputs/set@/*.fq; do\n  name=$(basename "$sample" .fq)\n  align -o "$name.bam" "$sample"\ndone\n',

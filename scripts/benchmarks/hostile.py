@@ -54,6 +54,7 @@ SCRIPTS = {
     "a million words": Hostile(LIMIT, lambda: HEADER + "srun " + "a " * 1_000_000),
     "many variables in a here-document": Hostile(LIMIT, lambda: HEADER + "cat <<E\n" + "$a" * 500_000 + "\nE\n"),
     "many steps": Hostile(LIMIT, lambda: HEADER + numbered("srun -n 1 --mem=@M ./a\n", 20_000)),
+    "a task farm": Hostile(None, lambda: HEADER + numbered("srun -n 1 ./a @ &\n", 20_000) + "wait\n"),
     "many costly jobs": Hostile(
         LIMIT, lambda: HEADER + (f"sbatch <<'E'\n{HEADER}x=a\n" + "x=$x$x\n" * 20 + "E\n") * 2000
     ),

@@ -73,6 +73,13 @@ def one_script(bench: Bench) -> None:
     bench.at_most("MB", runs[OURS].megabytes, 10)
 
 
+def hook(bench: Bench) -> None:
+    scripts = files_in(bench.scripts)
+    staged = Random(0).sample(scripts, min(10, len(scripts)))
+    name = f"the hook's command on {len(staged)} scripts"
+    print_runs(bench.compare({name: bench.lint("--only-job-scripts", *staged)}))
+
+
 def folder(bench: Bench) -> None:
     files = files_in(bench.scripts)
     print(f"  {len(files)} scripts of {sum(path.stat().st_size for path in files) / 1e6:.1f} MB, in one process")

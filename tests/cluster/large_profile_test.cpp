@@ -1,3 +1,4 @@
+#include "linter/base/limits.h"
 #include "linter/cluster/bounds.h"
 #include "linter/cluster/host_lists.h"
 #include "linter/cluster/read_profile.h"
@@ -26,10 +27,10 @@ void is_refused(const std::string& text, std::string_view reason) {
 TEST_CASE("cluster profile past a bound is refused with one message") {
   using namespace cluster;
   const std::string long_name(longest_name + 1, 'x');
-  is_refused(std::string(largest_profile, '\n'), "larger than 4 MiB");
+  is_refused(std::string(largest_toml, '\n'), "larger than 4 MiB");
   is_refused(numbered("[[nodes]]\n", most_tables + 1), "nodes has 20001 entries; the most is 20000");
-  is_refused(numbered("k@.a = 1\n", most_dots_and_headings + 1), "more than 80000 dots");
-  is_refused(numbered("key@ = 1\n", most_table_keys), "has 102 entries; the most is 100");
+  is_refused(numbered("k@.a = 1\n", 80'001), "more than 80000 dots");
+  is_refused(numbered("key@ = 1\n", most_list_items), "has 1002 entries; the most is 1000");
   is_refused("notes = [" + numbered("'',", most_list_items + 1) + "]", "notes has 1001 entries");
   is_refused("[[nodes]]\nfeatures = '" + numbered("f@,", most_list_items + 1) + "'", "features has 1001 entries");
   is_refused("[partition." + long_name + "]", "a name is longer than 255 bytes");

@@ -9,6 +9,7 @@
 #include "linter/app/cli/run_program.h"
 #include "linter/base/format.h"
 #include "linter/base/text.h"
+#include "linter/cluster/bounds.h"
 #include "linter/cluster/import/import_profile.h"
 
 namespace sbatchlint::cli {
@@ -18,9 +19,12 @@ using ImportFiles = std::vector<cluster::ImportFile>;
 
 Result<ImportFiles> read_import_files(const std::vector<std::string>& paths) {
   ImportFiles files;
+  std::size_t bytes = 0;
   for (const std::string& path : paths) {
+    if (bytes > cluster::largest_import) break;  // the importer will refuse these already
     auto text = read_file(path);
     if (!text) return Error{strf("{}: {}", path, text.error().message)};
+    bytes += text->size();
     files.push_back({path == "-" ? "<stdin>" : path, std::move(*text)});
   }
   return files;

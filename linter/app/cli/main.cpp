@@ -1,4 +1,7 @@
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
@@ -237,6 +240,16 @@ std::vector<std::string> with_default_command(int argc, char** argv) {
   return words;
 }
 
+// By default glibc hands memory back after each script, and asks for it again, page by page, for the next.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  constexpr int mebibyte = 1 << 20;
+  mallopt(M_TOP_PAD, mebibyte);
+  mallopt(M_TRIM_THRESHOLD, 32 * mebibyte);
+  mallopt(M_MMAP_THRESHOLD, 4 * mebibyte);
+#endif
+}
+
 int run(int argc, char** argv) {
   CLI::App app(
       "Tells you what will happen to a job script before you submit it.\n`sbatchlint job.sh` is short for "
@@ -273,6 +286,7 @@ int run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace sbatchlint::cli;
+  keep_freed_memory();
   survive_failed_writes();
   try {
     return finish_output(run(argc, argv));

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "linter/base/format.h"
+#include "linter/base/limits.h"
 #include "linter/base/text.h"
 #include "linter/base/toml.h"
 #include "linter/base/utf8.h"
-#include "linter/cluster/bounds.h"
 #include "linter/cluster/import/match_cards.h"
 
 namespace sbatchlint::cluster::importing {
@@ -43,7 +43,7 @@ class TomlText {
   void time(std::string_view key, std::optional<Minutes> value) {
     if (value) text(key, *value == unlimited_time ? "unlimited" : time_as_option(*value));
   }
-  bool is_too_large() const { return text_.size() > largest_profile; }
+  bool is_too_large() const { return text_.size() > largest_toml; }
   std::string finished() && { return std::move(text_); }
 
  private:

@@ -1,7 +1,5 @@
 #include "linter/cluster/profile/size.h"
 
-#include <algorithm>
-
 #include "linter/base/format.h"
 #include "linter/base/text.h"
 #include "linter/cluster/bounds.h"
@@ -14,8 +12,7 @@ std::size_t most_entries_in(const TomlValue& value, int depth) {
     const bool grows_with_cluster = depth == 1 ? is_one_of(value.key, {"nodes", "limits"}) : value.key == "partitions";
     return grows_with_cluster ? most_tables : most_list_items;
   }
-  if (depth == 1 && value.key == "qos") return most_list_items;
-  return depth == 1 && is_one_of(value.key, {"partition", "gpu"}) ? most_tables : most_table_keys;
+  return depth == 1 && is_one_of(value.key, {"partition", "gpu"}) ? most_tables : most_list_items;
 }
 
 std::optional<Error> oversized_within(const TomlValue& value, int depth, std::size_t& values) {
@@ -35,15 +32,6 @@ std::optional<Error> oversized_within(const TomlValue& value, int depth, std::si
 }
 
 }  // namespace
-
-std::optional<Error> oversized_text(std::string_view toml) {
-  if (toml.size() > largest_profile) return Error{strf("the profile is larger than {} MiB", largest_profile >> 20)};
-  // For each of these, the TOML parser may search all the earlier ones.
-  auto marks = static_cast<std::size_t>(std::ranges::count(toml, '.'));
-  for (std::size_t at = toml.find("[["); at != std::string_view::npos; at = toml.find("[[", at + 2)) ++marks;
-  if (marks <= most_dots_and_headings) return std::nullopt;
-  return Error{strf("the profile has more than {} dots and [[headings]]", most_dots_and_headings)};
-}
 
 std::optional<Error> oversized_part(const TomlValue& document) {
   std::size_t values = 0;
