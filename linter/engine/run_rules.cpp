@@ -73,7 +73,8 @@ class Checker {
     if (depth >= max_submission_depth && submission.extent != Submission::Extent::options_alone) {
       return strf("jobs submit jobs more than {} deep", max_submission_depth);
     }
-    if (++submissions_ > max_submissions) return strf("it starts more than {} different jobs and steps", max_submissions);
+    if (++submissions_ > max_submissions)
+      return strf("it starts more than {} different jobs and steps", max_submissions);
     if (work_ > shell::max_work) return "they hold too many commands";
     return std::nullopt;
   }
@@ -103,7 +104,8 @@ class Checker {
 // Keeps the gravest findings, and says how many others there are.
 void trim_to_limit(std::vector<Finding>& found, std::span<const RuleEntry> rules) {
   if (found.size() <= max_findings) return;
-  std::ranges::stable_sort(found, std::greater(), gravity);
+  const auto rank = [](const Finding& finding) { return std::pair(finding.rule == limit_rule, gravity(finding)); };
+  std::ranges::stable_sort(found, std::greater(), rank);
   const std::string message = strf("only {} of the script's {} findings are shown", max_findings, found.size());
   const Finding first_hidden = std::move(found[max_findings]);
   found.resize(max_findings);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "linter/base/limits.h"
 #include "linter/base/text.h"
 #include "linter/slurm/conflicts.h"
 #include "linter/slurm/foreign_effect.h"
@@ -150,6 +151,12 @@ class DirectiveReader {
         const bool cut_short = i + 1 < options.size() && options[i + 1].status == OptionStatus::operand;
         fault = add_directive(parsed, origin, parsed.span.end <= doubt_from && !cut_short);
       } else if (parsed.status != OptionStatus::plugin) {
+        if (++faulty_names_ > max_findings) {  // each costs a search for the name that was meant
+          header_.limit = strf("it has more than {} faulty options", max_findings);
+          complete_ = false;
+          explained = true;
+          continue;
+        }
         fault = name_problem(parsed, cluster_, dialect_);
         complete_ &= fault->kind == ProblemKind::plugin_option;
       }
@@ -241,6 +248,7 @@ class DirectiveReader {
   Settings settings_;
   std::vector<int> broken_lines_;  // they could not be split into words
   std::vector<Explanation> explained_;
+  std::size_t faulty_names_ = 0;
   bool complete_ = true;
 };
 

@@ -56,7 +56,7 @@ SCRIPTS = {
     "many steps": Hostile(LIMIT, lambda: HEADER + numbered("srun -n 1 --mem=@M ./a\n", 20_000)),
     "a task farm": Hostile(None, lambda: HEADER + numbered("srun -n 1 ./a @ &\n", 20_000) + "wait\n"),
     "many costly jobs": Hostile(
-        LIMIT, lambda: HEADER + (f"sbatch <<'E'\n{HEADER}x=a\n" + "x=$x$x\n" * 20 + "E\n") * 2000
+        LIMIT, lambda: HEADER + numbered(f"sbatch <<'E'\n{HEADER}x=@\n" + "x=$x$x\n" * 17 + "E\n", 2000)
     ),
     "many variables": Hostile(None, lambda: HEADER + numbered("export V@=$V^\n", 20_000)),
     "15 MiB of commands": Hostile(LIMIT, lambda: HEADER + filled("echo a\n", 15 * MIB)),
