@@ -23,8 +23,8 @@ std::string on_minerva(const std::string& options, const std::string& body = "")
 
 std::string lsf_cards(const std::string& options, const Setup& setup = {}) {
   std::vector<std::string> names;
-  for (const GpuType& card : analyse("#BSUB " + options + "\n", setup).placement().gpus)
-    add_unique(names, card.model->name);
+  const Job job = analyse("#BSUB " + options + "\n", setup);
+  for (const GpuType& card : job.placement().gpus) add_unique(names, card.model->name);
   return join(names, ", ");
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "linter/app/cli/files.h"
 #include "linter/app/cli/replace_file.h"
 #include "linter/engine/fixing.h"
 #include "linter/engine/recognise.h"

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "linter/app/cli/commands.h"
-#include "linter/app/cli/files.h"
+#include "linter/app/cli/folders.h"
 #include "linter/app/cli/settings.h"
 #include "linter/engine/analyse.h"
 #include "linter/report/report.h"

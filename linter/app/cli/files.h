@@ -3,7 +3,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "linter/base/result.h"
 
@@ -21,16 +20,5 @@ Result<std::string> read_start(const std::string& path, std::size_t size);
 // As read_file, but it gives nothing, and reads no further, if `is_wanted` turns down the first 64 KiB.
 Result<std::optional<std::string>> read_file_if(const std::string& path,
                                                 bool (*is_wanted)(std::string_view path, std::string_view start));
-
-struct Input {
-  std::string path;
-  bool named = true;        // false when it was found in a folder
-  bool is_special = false;  // a pipe, socket or device in a folder; reading it might never end
-  std::string problem;      // why a folder could not be searched
-};
-
-// The paths, with each folder replaced by the files below it in order of name.
-// Hidden folders and links to folders are not entered.
-std::vector<Input> expand_folders(const std::vector<std::string>& paths);
 
 }  // namespace sbatchlint::cli
