@@ -20,6 +20,8 @@ if(CMAKE_BUILD_TYPE STREQUAL "Release" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   foreach(function create join detach once cond_wait cond_signal cond_broadcast cond_destroy mutex_lock mutex_unlock)
     target_link_options(sbatchlint PRIVATE "-Wl,--undefined=pthread_${function}")
   endforeach()
+  # Stripped as an installed copy is. The file as the linker writes it is also slower to map, by a millisecond a start.
+  add_custom_command(TARGET sbatchlint POST_BUILD VERBATIM COMMAND "${CMAKE_STRIP}" "$<TARGET_FILE:sbatchlint>")
 endif()
 
 # The browser's front end is plain C++, so the strict build compiles it too, for its warnings and for clang-tidy.

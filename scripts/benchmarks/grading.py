@@ -1,7 +1,6 @@
 """Grading a class."""
 
 import csv
-import io
 from pathlib import Path
 from random import Random
 
@@ -28,8 +27,9 @@ def write_class(folder: Path) -> dict[tuple[str, str], bool]:
     return solved
 
 
-def marks_are_right(gradebook: str, solved: dict[tuple[str, str], bool]) -> bool:
-    rows = {row["student"]: row for row in csv.DictReader(io.StringIO(gradebook))}
+def marks_are_right(output: str, solved: dict[tuple[str, str], bool]) -> bool:
+    gradebook = output.splitlines()[: STUDENTS + 1]  # a summary follows
+    rows = {row["student"]: row for row in csv.DictReader(gradebook)}
     if len(rows) != STUDENTS or any(row["problems"] for row in rows.values()):
         return False
     best = {exercise.name: max(int(row[exercise.name]) for row in rows.values()) for exercise in EXERCISES}
