@@ -22,7 +22,7 @@ std::optional<MiB> size_of(std::string_view text, std::optional<Count> unit_kib)
 bool is_size(std::string_view text);
 
 Parsed<Minutes> parse_time(const Directive& directive);
-Parsed<Count> parse_slots(const Directive& directive);  // the least of min[,max]
+Parsed<Count> parse_slots(const Directive& directive);       // the least of min[,max]
 Parsed<ArrayRange> parse_array(const Directive& directive);  // of a job name that has a [
 std::optional<HeaderProblem> dependency_problem(const Directive& directive);
 
