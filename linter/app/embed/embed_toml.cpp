@@ -14,6 +14,7 @@ namespace sbatchlint {
 namespace {
 
 std::string literal(std::string_view text) {
+  if (text.empty()) return "{}";
   std::string escaped;
   for (const unsigned char c : text) escaped += strf("\\{:03o}", c);
   return strf("{{\"{}\", {}}}", escaped, text.size());
