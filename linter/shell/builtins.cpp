@@ -186,6 +186,7 @@ void Interpreter::run_set(Fields words) {
       return;
     }
     const bool named = word.ends_with('o') && ++at < words.size();
+    exits_on_error_ = exits_on_error_ || has(word, "e") || (named && words[at].text.chars == "errexit");
     if (has(word, "a") || (named && words[at].text.chars == "allexport")) exports_all_ = word[0] == '-';
   }
 }

@@ -39,13 +39,15 @@ Status Interpreter::run_text(TracedText text) {
   bool damaged = false;
   program.root = parse_outline(program.outline, damaged);
   if (damaged) lose_track();
-  if (const auto at = program.outline.first_fault; at && programs_.size() == 1) {
-    body_.syntax_fault = program.text.origin({*at, *at + 1});
-  }
   const Scope scope(*this);
   context_.text = &program.text;
   const std::size_t definitions = definitions_;
   const Status status = run(program.root);
+  // Bash never reads what follows an exit, and the outline does not know the compound forms of coproc.
+  if (const auto at = program.outline.first_fault;
+      at && &program == programs_.front().get() && flow_ != Flow::exited && !has(program.text.chars, "coproc")) {
+    body_.syntax_fault = program.text.origin({*at, *at + 1});
+  }
   if (definitions_ == definitions) programs_.pop_back();  // no function points into it
   return status;
 }
@@ -281,7 +283,7 @@ void Interpreter::isolate(const Path& path) {
 void Interpreter::call(const Function& function, Fields words) {
   for (Call& running : calls_) {
     if (running.body != function.body) continue;
-    if (running.turns == turns_ && !body_.limit) {
+    if (running.turns == turns_ && !exits_on_error_ && !body_.limit) {
       body_.limit = {strf("the function {} calls itself with no test to stop it", words[0].text.chars), words[0].span};
     }
     running.uncertain = true;

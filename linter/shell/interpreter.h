@@ -178,6 +178,7 @@ class Interpreter {
   std::size_t definitions_ = 0;
   std::size_t pipelines_ = 0;
   std::size_t depth_ = 0;
+  bool exits_on_error_ = false;   // set -e, anywhere so far
   bool exports_all_ = false;      // set -a
   bool arguments_moved_ = false;  // by shift or set, somewhere that may not have run
 };

@@ -282,7 +282,10 @@ class Outliner {
     const std::size_t before = at_;
     take_word();
     skip_blanks();
-    if (sees("(") || sees_word("{") || sees_word("for") || sees_word("while")) return true;
+    if (sees("(")) return true;
+    for (const std::string_view opener : {"{", "for", "while", "until", "if", "case", "select"}) {
+      if (sees_word(opener)) return true;
+    }
     at_ = before;
     return false;
   }

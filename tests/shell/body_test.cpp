@@ -177,6 +177,10 @@ TEST_CASE("analysis-limit: broken syntax is not called clean") {
   const RuleTester rule{"analysis-limit"};
   CHECK(rule.reports("a\necho \"b\n#    ^ never closed\nsrun c").severity == Severity::note);
   rule.reports("a\n if a; then\n# ^ never closed\nb");
+  rule.accepts("a\nexit 0\nraw ( payload \"");
+  rule.accepts("time if a; then b; fi");
+  rule.accepts("coproc P { a; }");
+  rule.accepts("set -euo pipefail\nf() { read x; f; }\nf");
   rule.accepts("while for a in b; do c; done; do d; done");
   rule.accepts("#!/bin/zsh\nfor a (b c) d");
   rule.accepts("#SBATCH -p {{partition}}\ncd <folder>");
